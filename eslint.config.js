@@ -1,0 +1,46 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import astro from 'eslint-plugin-astro';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** Imports run down this list, never up. */
+const LAYERS = [
+  ['cli'],
+  ['build'],
+  ['pages', 'layouts', 'components', 'browser'],
+  ['charts', 'downloads'],
+  ['figures'],
+  ['editions'],
+  ['crawl'],
+  ['snapshots'],
+  ['advice'],
+  ['readings'],
+  ['signals', 'stats'],
+  ['robots'],
+];
+/** The browser runs these. */
+const PURE = ['browser', 'advice', 'readings', 'signals', 'stats', 'robots'];
+
+const layerRules = LAYERS.flatMap((folders, index) =>
+  folders.map((folder) => {
+    const above = LAYERS.slice(0, index).flat();
+    const patterns = [
+      above.length > 0 && { regex: `^(\\.\\./)+(${above.join('|')})/`, message: 'Imports run down the layers.' },
+      PURE.includes(folder) && { regex: '^node:', message: 'This folder also runs in a browser.' },
+      folder === 'robots' && { regex: '^(?!\\./)', message: 'The reader has no dependencies.' },
+      folder !== 'crawl' && { regex: '^(undici|node:(https?|net|tls|dns))', message: 'Only crawl/ uses the network.' },
+    ].filter(Boolean);
+    return { files: [`src/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+  }),
+);
+
+export default defineConfig(
+  globalIgnores(['lib', 'dist', '.dist.*', '.astro']),
+  js.configs.recommended,
+  ts.configs.recommended,
+  astro.configs.recommended,
+  { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['src/**/*.ts'], rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' } },
+  layerRules,
+);
