@@ -1,0 +1,109 @@
+import { normalise, normalisePath } from './escapes.ts';
+import { AGENT, ALLOW, DISALLOW, kindOf, type Lines, valueBytes, valueOffset } from './lines.ts';
+import { matches, mayMatch, outranks, type Rule } from './rule.ts';
+
+/** Whose rules a crawler follows. */
+export type GroupKind = 'named' | 'fallback' | 'catch-all' | 'none';
+
+const REMEMBERED_PATHS = 32;
+
+function ruleAt(source: Lines, index: number): Rule | null {
+  let rule = source.rules?.get(index);
+  if (rule === undefined) {
+    const pattern = normalise(valueBytes(source, index), 'pattern');
+    const usable = pattern[0] === '/' || pattern[0] === '*';
+    rule = usable ? { allow: kindOf(source.entries[index]!) === ALLOW, pattern, line: index + 1 } : null;
+    (source.rules ??= new Map()).set(index, rule);
+  }
+  return rule;
+}
+
+/** All the groups that name one token, merged (RFC 9309 2.2.1). */
+export class Group {
+  readonly kind: GroupKind;
+  readonly #source: Lines;
+  readonly #agents: number[];
+  /** The rules' line indexes, as pairs of first and past-the-last. */
+  readonly #spans: number[] = [];
+  #asked = false;
+  #decided: Map<string, Rule | null> | undefined;
+
+  constructor(source: Lines, kind: GroupKind, agents: number[]) {
+    this.kind = kind;
+    this.#source = source;
+    this.#agents = agents;
+    const { entries } = source;
+    let at = 0;
+    for (const agent of agents) {
+      if (agent < at) continue;
+      for (at = agent; at < entries.length && kindOf(entries[at]!) < ALLOW;) at++;
+      const first = at;
+      while (at < entries.length && kindOf(entries[at]!) !== AGENT) at++;
+      this.#spans.push(first, at);
+    }
+  }
+
+  /** The numbers of the User-agent lines that lead here. */
+  get agentLines(): number[] {
+    return this.#agents.map((index) => index + 1);
+  }
+
+  /** Equal for two groups of one file that hold the same rule lines. */
+  get id(): string {
+    return this.#spans.join();
+  }
+
+  /** The rules that can match a path, in the file's order. With `path`, leaves out most that do not match it. */
+  rules(path?: string): Rule[] {
+    const source = this.#source;
+    const spans = this.#spans;
+    const { bytes, entries } = source;
+    const rules: Rule[] = [];
+    for (let span = 0; span < spans.length; span += 2) {
+      for (let index = spans[span]!, end = spans[span + 1]!; index < end; index++) {
+        if (kindOf(entries[index]!) < ALLOW) continue;
+        const start = valueOffset(source, index);
+        if (bytes[start] !== 47 && bytes[start] !== 42) continue;
+        if (path !== undefined && !source.cuts?.has(index) && !mayMatch(bytes, start, path)) continue;
+        const rule = ruleAt(source, index);
+        if (rule) rules.push(rule);
+      }
+    }
+    return rules;
+  }
+
+  /** Whether it holds a Disallow that can match a path. */
+  disallowsAnything(): boolean {
+    const { bytes, entries } = this.#source;
+    const spans = this.#spans;
+    for (let span = 0; span < spans.length; span += 2) {
+      for (let index = spans[span]!; index < spans[span + 1]!; index++) {
+        if (kindOf(entries[index]!) !== DISALLOW) continue;
+        const first = bytes[valueOffset(this.#source, index)];
+        if (first === 47 || first === 42) return true;
+      }
+    }
+    return false;
+  }
+
+  /** The rule that wins on a path or URL, if any does. */
+  decide(pathOrUrl: string): Rule | null {
+    const known = this.#decided?.get(pathOrUrl);
+    if (known !== undefined) return known;
+    const path = normalisePath(pathOrUrl);
+    let winner: Rule | undefined;
+    if (path !== '/robots.txt') {
+      for (const rule of this.rules(path)) if (outranks(rule, winner) && matches(rule.pattern, path)) winner = rule;
+    }
+    // Many crawlers share the catch-all and are asked about the same few pages. One question needs no memory.
+    if (this.#asked && (this.#decided ??= new Map()).size < REMEMBERED_PATHS) {
+      this.#decided.set(pathOrUrl, winner ?? null);
+    }
+    this.#asked = true;
+    return winner ?? null;
+  }
+
+  allows(pathOrUrl: string): boolean {
+    return this.decide(pathOrUrl)?.allow ?? true;
+  }
+}

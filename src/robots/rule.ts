@@ -1,0 +1,51 @@
+/** One Allow or Disallow line that can match a path. */
+export interface Rule {
+  allow: boolean;
+  /** Normalised: ASCII only, starting with `/` or `*`. */
+  pattern: string;
+  /** Counted from 1. */
+  line: number;
+}
+
+/** RFC 9309 2.2.3. Takes each literal at its first place, which is always safe, so nothing is tried twice. */
+export function matches(pattern: string, path: string): boolean {
+  const anchored = pattern.endsWith('$');
+  const [head, ...rest] = (anchored ? pattern.slice(0, -1) : pattern).split('*') as [string, ...string[]];
+  if (!path.startsWith(head)) return false;
+  if (anchored && rest.length === 0) return path.length === head.length;
+  const tail = anchored ? rest.pop()! : '';
+  let at = head.length;
+  for (const literal of rest) {
+    const found = path.indexOf(literal, at);
+    if (found === -1) return false;
+    at = found + literal.length;
+  }
+  return path.length - tail.length >= at && path.endsWith(tail);
+}
+
+/** RFC 9309 2.2.2: the longer pattern wins, then Allow. Between equals, the earlier line is the one reported. */
+export function outranks(rule: Rule, other: Rule | undefined): boolean {
+  if (!other) return true;
+  if (rule.pattern.length !== other.pattern.length) return rule.pattern.length > other.pattern.length;
+  return rule.allow === other.allow ? rule.line < other.line : rule.allow;
+}
+
+/**
+ * A quick test on a rule's raw bytes, which spares decoding nearly all of them. False means that the rule
+ * cannot match; true, that {@link matches} must decide.
+ */
+export function mayMatch(bytes: Uint8Array, start: number, path: string): boolean {
+  let at = 0;
+  let floating = false;
+  for (let i = start; i < bytes.length; i++) {
+    const byte = bytes[i]!;
+    // The end of the value, or a character that normalising may change.
+    if (byte < 38 || byte > 126) return true;
+    if (byte === 42) floating = true;
+    else {
+      while (floating && at < path.length && path.charCodeAt(at) !== byte) at++;
+      if (at === path.length || path.charCodeAt(at++) !== byte) return false;
+    }
+  }
+  return true;
+}
