@@ -1,0 +1,76 @@
+import type { Group, Robots, Rule } from '../robots/index.ts';
+import { outranks } from '../robots/rule.ts';
+import { CATCH_ALL, type CrawlerLabel, GOOGLEBOT, OWN_TOKEN } from './crawler.ts';
+import { OwnPaths } from './own-paths.ts';
+import { type Access, ORDINARY_PAGES, type Reading, type Readings } from './reading.ts';
+
+/** The patterns that match every path. */
+const UNIVERSAL = /^(?:\**\/\**|\*+|\**\/?\*+\$)$/;
+
+/** The Disallow that wins on a path that no other rule mentions, if one does. */
+function closingRule(group: Group): Rule | undefined {
+  let winner: Rule | undefined;
+  // Every pattern that matches all paths matches `/`, so the rest need not be decoded.
+  for (const rule of group.rules('/')) if (outranks(rule, winner) && isUniversal(rule.pattern)) winner = rule;
+  return winner?.allow === false ? winner : undefined;
+}
+
+const isUniversal = (pattern: string): boolean => UNIVERSAL.test(pattern.replace(/\*+/g, '*'));
+
+function accessOf(group: Group, catchAll: Group, paths: OwnPaths): { access: Access; rule: Rule | null } {
+  const closing = closingRule(group);
+  if (closing) {
+    const excepted = group.rules().some((rule) => rule.allow && paths.isException(rule, group));
+    return { access: excepted ? 'mostly' : 'blocked', rule: closing };
+  }
+  const home = group.decide('/');
+  if (home?.allow === false) return { access: 'partly', rule: home };
+  const narrower =
+    group.id !== catchAll.id &&
+    group.rules().find((rule) => !rule.allow && paths.isClosedOnlyTo(rule, group, catchAll));
+  return narrower ? { access: 'partly', rule: narrower } : { access: 'open', rule: home };
+}
+
+/** What a file tells each crawler. An empty file stands for a site that has none. */
+export function readAll(robots: Robots, crawlers: readonly CrawlerLabel[]): Readings {
+  const catchAll = robots.group(CATCH_ALL);
+  const googlebot = robots.group(GOOGLEBOT);
+  const groups = crawlers.map(({ token, fallback }) => robots.group(token, fallback));
+  const paths = new OwnPaths(robots, [catchAll, googlebot, ...groups]);
+
+  // Crawlers listed in one run of User-agent lines share their rules, and so all but the first two fields.
+  const byRules = new Map<string, Omit<Reading, 'group' | 'agentLine'>>();
+  const read = (group: Group): Reading => {
+    let shared = byRules.get(group.id);
+    if (!shared) {
+      const { access, rule } = accessOf(group, catchAll, paths);
+      const homeClosed = !group.allows('/');
+      const comparable = group.id !== googlebot.id && !homeClosed && googlebot.allows('/');
+      shared = {
+        access,
+        homeClosed,
+        pagesClosed: ORDINARY_PAGES.filter((page) => !group.allows(page)).length,
+        line: rule?.line ?? null,
+        pathRules: group.disallowsAnything(),
+        llmsClosed: !group.allows('/llms.txt'),
+        lessThanGooglebot: comparable && paths.anyClosedOnlyTo(group, googlebot),
+      };
+      byRules.set(group.id, shared);
+    }
+    const { agentLines } = group;
+    const line = shared.line ?? 0;
+    return { group: group.kind, agentLine: agentLines.findLast((at) => at < line) ?? agentLines[0] ?? null, ...shared };
+  };
+
+  const readings: Record<string, Reading> = { [CATCH_ALL]: read(catchAll) };
+  groups.forEach((group, index) => {
+    if (group !== catchAll) readings[crawlers[index]!.token] = read(group);
+  });
+  return readings as Readings;
+}
+
+/** Whether a group that names our own crawler closes the whole site. */
+export function optsOut(robots: Robots): boolean {
+  const group = robots.group(OWN_TOKEN);
+  return group.kind === 'named' && closingRule(group) !== undefined;
+}

@@ -1,0 +1,58 @@
+/** Why a request has no answer. `disallowed` means that robots.txt kept our crawler from making it. */
+export const FAILURES = [
+  'dns',
+  'timeout',
+  'connection',
+  'private-address',
+  'redirects',
+  'not-recorded',
+  'disallowed',
+] as const;
+export type Failure = (typeof FAILURES)[number];
+
+/** What a request was for. `link` is one listed in llms.txt; `permission`, the robots.txt of a redirect's host. */
+export const ROLES = ['robots', 'llms', 'link', 'tdmrep', 'home', 'permission'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** The most of one body, after decompression, that a snapshot keeps. */
+export const MAX_BODY_BYTES = 2 * 1024 * 1024;
+
+export interface Answer {
+  status: number;
+  /** Names in lower case. */
+  headers: Record<string, string>;
+  /** Free of content and transfer encodings. Empty when only the status was wanted. */
+  body: Uint8Array;
+  /** The body went on past what is kept. */
+  truncated?: boolean;
+}
+
+/** One request and what came of it. */
+export type Exchange = {
+  role: Role;
+  url: string;
+  /** ISO 8601. Absent when an archive did not record it. */
+  time?: string;
+  /** 0 starts a chain; each redirect that was followed adds one. */
+  hop: number;
+} & ({ answer: Answer; failure?: undefined } | { failure: Failure; answer?: undefined });
+
+/** All the evidence for one domain, in the order that it was gathered. */
+export interface Visit {
+  domain: string;
+  rank: number | null;
+  /** The site's robots.txt opts out, so its bodies were dropped. */
+  optedOut?: boolean;
+  exchanges: Exchange[];
+}
+
+/** A visit's requests in one role, each with the redirects that followed it. The last of a chain is its result. */
+export function chainsOf(visit: Visit, role: Role): Exchange[][] {
+  const chains: Exchange[][] = [];
+  for (const exchange of visit.exchanges) {
+    if (exchange.role !== role) continue;
+    if (exchange.hop === 0 || chains.length === 0) chains.push([]);
+    chains.at(-1)!.push(exchange);
+  }
+  return chains;
+}

@@ -1,0 +1,33 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { afterAll } from 'vitest';
+
+export const root = fileURLToPath(new URL('../..', import.meta.url));
+
+const scratch = mkdtempSync(join(tmpdir(), 'census-test-'));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder that holds the given files, by relative path. It is removed when the test file ends. */
+export function folder(files = {}) {
+  const dir = mkdtempSync(join(scratch, 'f'));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(dir, path)), { recursive: true });
+    writeFileSync(join(dir, path), content);
+  }
+  return dir;
+}
+
+/** Runs the command from source. Resolves to `{ code, stdout, stderr }`; the promise's `child` is the process. */
+export function census(args, { cwd = scratch, env = {} } = {}) {
+  const child = spawn(process.execPath, [join(root, 'src/cli/main.ts'), ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  const done = new Promise((resolve) => child.on('close', (code) => resolve({ code, ...output })));
+  return Object.assign(done, { child });
+}
