@@ -1,6 +1,6 @@
 import { normalise, normalisePath } from './escapes.ts';
 import { AGENT, ALLOW, DISALLOW, kindOf, type Lines, valueBytes, valueOffset } from './lines.ts';
-import { matches, mayMatch, outranks, type Rule } from './rule.ts';
+import { mayMatch, type Rule, winnerOn } from './rule.ts';
 
 /** Whose rules a crawler follows. */
 export type GroupKind = 'named' | 'fallback' | 'catch-all' | 'none';
@@ -25,6 +25,7 @@ export class Group {
   readonly #agents: number[];
   /** The rules' line indexes, as pairs of first and past-the-last. */
   readonly #spans: number[] = [];
+  #id: string | undefined;
   #asked = false;
   #decided: Map<string, Rule | null> | undefined;
 
@@ -50,7 +51,7 @@ export class Group {
 
   /** Equal for two groups of one file that hold the same rule lines. */
   get id(): string {
-    return this.#spans.join();
+    return (this.#id ??= this.#spans.join());
   }
 
   /** The rules that can match a path, in the file's order. With `path`, leaves out most that do not match it. */
@@ -91,16 +92,13 @@ export class Group {
     const known = this.#decided?.get(pathOrUrl);
     if (known !== undefined) return known;
     const path = normalisePath(pathOrUrl);
-    let winner: Rule | undefined;
-    if (path !== '/robots.txt') {
-      for (const rule of this.rules(path)) if (outranks(rule, winner) && matches(rule.pattern, path)) winner = rule;
-    }
+    const winner = winnerOn(path, this.rules(path));
     // Many crawlers share the catch-all and are asked about the same few pages. One question needs no memory.
     if (this.#asked && (this.#decided ??= new Map()).size < REMEMBERED_PATHS) {
-      this.#decided.set(pathOrUrl, winner ?? null);
+      this.#decided.set(pathOrUrl, winner);
     }
     this.#asked = true;
-    return winner ?? null;
+    return winner;
   }
 
   allows(pathOrUrl: string): boolean {

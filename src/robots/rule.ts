@@ -23,11 +23,20 @@ export function matches(pattern: string, path: string): boolean {
   return path.length - tail.length >= at && path.endsWith(tail);
 }
 
-/** RFC 9309 2.2.2: the longer pattern wins, then Allow. Between equals, the earlier line is the one reported. */
-export function outranks(rule: Rule, other: Rule | undefined): boolean {
-  if (!other) return true;
-  if (rule.pattern.length !== other.pattern.length) return rule.pattern.length > other.pattern.length;
-  return rule.allow === other.allow ? rule.line < other.line : rule.allow;
+/** RFC 9309 2.2.2: the longer pattern wins, then Allow. */
+export const rankOf = ({ pattern, allow }: Rule): number => pattern.length * 2 + (allow ? 1 : 0);
+
+/** Between equals, the earlier line is the one reported. */
+export function outranks(rule: Rule, other: Rule | null | undefined): boolean {
+  return !other || (rankOf(rule) - rankOf(other) || other.line - rule.line) > 0;
+}
+
+/** The rule that decides a normalised path, if any does. */
+export function winnerOn(path: string, rules: readonly Rule[]): Rule | null {
+  if (path === '/robots.txt') return null;
+  let winner: Rule | null = null;
+  for (const rule of rules) if (outranks(rule, winner) && matches(rule.pattern, path)) winner = rule;
+  return winner;
 }
 
 /**
