@@ -8,7 +8,7 @@ import { type Access, ORDINARY_PAGES, type Reading, type Readings } from './read
 const UNIVERSAL = /^(?:\**\/\**|\*+|\**\/?\*+\$)$/;
 
 /** The Disallow that wins on a path that no other rule mentions, if one does. */
-function closingRule(group: Group): Rule | undefined {
+export function closingRule(group: Group): Rule | undefined {
   let winner: Rule | undefined;
   // Every pattern that matches all paths matches `/`, so the rest need not be decoded.
   for (const rule of group.rules('/')) if (outranks(rule, winner) && isUniversal(rule.pattern)) winner = rule;

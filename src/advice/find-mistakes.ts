@@ -1,0 +1,33 @@
+import { CATCH_ALL } from '../readings/crawler.ts';
+import type { Robots } from '../robots/index.ts';
+import { allowUndoesDisallow, cancelsCatchAll, llmsHidden, openRun, searchShutOut } from './group-mistakes.ts';
+import { pastSizeLimit, rulesAboveGroups, ruleWithoutSlash, strayCharacters } from './line-mistakes.ts';
+import type { Evidence, Finder, MistakeNote, Subject } from './mistake.ts';
+import { brandForToken, misspeltToken, retiredToken, unreadToken } from './name-mistakes.ts';
+
+/** The gravest first. */
+const FINDERS: Finder[] = [
+  openRun,
+  allowUndoesDisallow,
+  strayCharacters,
+  rulesAboveGroups,
+  pastSizeLimit,
+  misspeltToken,
+  unreadToken,
+  brandForToken,
+  retiredToken,
+  cancelsCatchAll,
+  searchShutOut,
+  llmsHidden,
+  ruleWithoutSlash,
+];
+
+/** Where a file probably does not do what its writer meant: at most one note of each kind. */
+export function findMistakes(robots: Robots, evidence: Evidence): MistakeNote[] {
+  const subject: Subject = { ...evidence, robots, catchAll: robots.group(CATCH_ALL), named: new Map() };
+  for (const crawler of evidence.crawlers) {
+    const group = robots.group(crawler.token);
+    if (group.kind === 'named') subject.named.set(crawler, group);
+  }
+  return FINDERS.map((find) => find(subject)).filter((found) => found !== undefined);
+}
