@@ -62,6 +62,8 @@ export interface EditionHeader {
   crawlers: CrawlerLabel[];
   /** The sites that opted out, as hashes of their domains: counted in the panel, with no row. */
   optedOut: string[];
+  /** Present on a stored edition, where it shows that no row has been lost. */
+  rowCount?: number;
 }
 
 /** What was measured from one snapshot. Rows stand by rank, the unranked last, then by domain. */

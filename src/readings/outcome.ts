@@ -24,7 +24,7 @@ export const OUTCOMES = Object.keys(OUTCOME_NAMES) as Outcome[];
 export const isRead = (outcome: Outcome): boolean => outcome === 'file' || outcome === 'no-file';
 
 /** The outcome that a final status decides alone. A 200 gives `file`, which {@link isRobotsFile} must confirm. */
-export function outcomeOfStatus(status: number): Outcome {
+export function outcomeOfStatus(status: number): Exclude<Outcome, 'opted-out'> {
   if (status === 200) return 'file';
   if (status === 404 || status === 410 || status === 204) return 'no-file';
   if (status === 429) return 'rate-limited';

@@ -1,4 +1,7 @@
-/** Why a request has no answer. `disallowed` means that robots.txt kept our crawler from making it. */
+/**
+ * Why a request has no answer. Two mean that our crawler did not make it: `disallowed`, by robots.txt, and
+ * `rate-limited`, because the site had answered an earlier one with a 429.
+ */
 export const FAILURES = [
   'dns',
   'timeout',
@@ -7,6 +10,7 @@ export const FAILURES = [
   'redirects',
   'not-recorded',
   'disallowed',
+  'rate-limited',
 ] as const;
 export type Failure = (typeof FAILURES)[number];
 
@@ -56,3 +60,14 @@ export function chainsOf(visit: Visit, role: Role): Exchange[][] {
   }
   return chains;
 }
+
+/**
+ * The request for robots.txt that decides a domain's outcome: the last that got an answer. When the listed host and
+ * its `www.` both fail, the listed host's, unless its name did not resolve.
+ */
+export function robotsResult(visit: Visit): Exchange | undefined {
+  const results = chainsOf(visit, 'robots').map((chain) => chain.at(-1)!);
+  return results.findLast(({ answer }) => answer) ?? results.find(({ failure }) => failure !== 'dns') ?? results[0];
+}
+
+export const hostOf = (url: string): string | undefined => URL.parse(url)?.hostname.replace(/\.$/, '');

@@ -1,0 +1,57 @@
+import { normaliseDomain } from '../readings/domain.ts';
+import { columnName, type TableRow } from './table.ts';
+
+const DOMAIN_NAME = /^(root|web)?(domain|host|site|url|origin)(s|name|url)?$/;
+const RANK_NAME = /^(\w*rank(ing)?|rang|position|pos)$/;
+const NO_RANK = /^(|-|–|n\/?a|null|none|nan|unranked)$/i;
+
+export interface ListColumns {
+  /** The header's line, or 0. What stands above it is a title. */
+  headerLine: number;
+  domain: number;
+  /** -1 when the list is unranked. */
+  rank: number;
+}
+
+/** A whole number from 1, however a spreadsheet groups its digits. `null` for a blank; `undefined` for anything else. */
+export function rankOf(cell = ''): number | null | undefined {
+  const digits = /^#?(\d+|[1-9]\d{0,2}(?:[,.'’\s]\d{3})+)(?:[.,]00?|\.)?$/.exec(cell)?.[1];
+  if (digits === undefined) return NO_RANK.test(cell) ? null : undefined;
+  const rank = Number(digits.replace(/\D/g, ''));
+  return rank >= 1 && Number.isSafeInteger(rank) ? rank : undefined;
+}
+
+/** The column in which the most rows pass a test, with that number. In a tie, the first. */
+function bestColumn(rows: TableRow[], test: (cell: string) => unknown): [column: number, passed: number] {
+  const passed: number[] = [];
+  for (const { cells } of rows) cells.forEach((cell, at) => (passed[at] = (passed[at] ?? 0) + (test(cell) ? 1 : 0)));
+  const most = passed.reduce((a, b) => Math.max(a, b), 0);
+  return [passed.indexOf(most), most];
+}
+
+/** Finds a list's columns by their names when it has a header, else by what they hold. */
+export function listColumns(head: TableRow[]): ListColumns {
+  const firstData = head.findIndex(({ cells }) => cells.some((cell) => normaliseDomain(cell)));
+  const header = head
+    .slice(0, Math.max(firstData, 0))
+    .findLast(({ cells }) => cells.map(columnName).some((name) => DOMAIN_NAME.test(name) || RANK_NAME.test(name)));
+  const names = header?.cells.map(columnName) ?? [];
+  const rows = head.slice(Math.max(firstData, 0));
+
+  const holdsDomains = (at: number): boolean => rows.some(({ cells }) => normaliseDomain(cells[at] ?? ''));
+  const named = names.map((name, at) => (DOMAIN_NAME.test(name) && holdsDomains(at) ? name : ''));
+  // "Site" may be a brand's name beside its "Domain".
+  const domain = [named.findIndex((name) => name.includes('domain')), named.findIndex(Boolean)].find((at) => at >= 0);
+
+  const [numbers, passed] = bestColumn(rows, rankOf);
+  // Under another name, numbers are ranks only if they count from 1: they may be visits.
+  const counts = rows.slice(0, 3).every(({ cells }, at) => rankOf(cells[numbers]) === at + 1);
+  const unnamed = passed >= rows.length / 2 && (!header || (counts && !/^(|id|index|row)$/.test(names[numbers] ?? '')));
+  const rank = [names.indexOf('rank'), names.findIndex((name) => RANK_NAME.test(name))].find((at) => at >= 0);
+
+  return {
+    headerLine: header?.line ?? 0,
+    domain: domain ?? bestColumn(rows, normaliseDomain)[0],
+    rank: rank ?? (unnamed ? numbers : -1),
+  };
+}
