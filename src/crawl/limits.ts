@@ -1,0 +1,12 @@
+// What the crawler promises to the sites that it visits. The pages that state these numbers import them.
+
+/** For one whole answer, from looking up the name to the last byte. */
+export const TIMEOUT_SECONDS = 10;
+/** Requests in flight, over all sites. One site never has more than one. */
+export const CONCURRENCY = 64;
+/** A longer Crawl-delay is honoured as this long. */
+export const MAX_CRAWL_DELAY_SECONDS = 10;
+/** The links of an llms.txt whose status is checked. */
+export const MAX_LINKS = 5;
+/** The redirects followed from one address (RFC 9309 2.3.1.2). */
+export const MAX_REDIRECTS = 5;

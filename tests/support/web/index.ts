@@ -1,0 +1,138 @@
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer as createHttp, type IncomingHttpHeaders, type RequestListener } from 'node:http';
+import { createServer as createHttps } from 'node:https';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { networkInterfaces, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { makeCertificates } from './certificates.ts';
+import { startDns } from './dns.ts';
+
+/** A 200's body, a bare status, or a handler. */
+export type Route = string | Uint8Array | number | RequestListener;
+
+export interface Site {
+  /** By path and query; `*` takes the rest, which otherwise get a 404. */
+  [path: `/${string}`]: Route;
+  '*'?: Route;
+  /** Its DNS records, which must be addresses that this web listens on. Default: the public one. */
+  addresses?: string[] | (() => string[]) | 'silent';
+  tls?: 'self-signed' | 'wrong-name' | 'reset' | 'silent';
+  /** Milliseconds before each answer. */
+  wait?: number;
+}
+
+/** One request, as the server saw it. Times are from `performance.now()`. */
+export interface Logged {
+  host: string;
+  path: string;
+  headers: IncomingHttpHeaders;
+  start: number;
+  end?: number;
+}
+
+/** Opened with --allow-network, so it stands for the public web. */
+const PUBLIC = '127.0.0.1';
+/** Served too, but never opened: a connection to either shows that the guard failed. */
+export const PRIVATE = '127.0.0.2';
+export const PRIVATE_V6 = '::1';
+export const hasIpv6 = Object.values(networkInterfaces()).some((all) => all?.some((one) => one.address === PRIVATE_V6));
+
+/** Has `server` take the connections to one free port on every address. */
+async function listen(server: Server, onConnection: (socket: Socket) => void, listeners: Server[]): Promise<number> {
+  let port = 0;
+  for (const host of [PUBLIC, PRIVATE, ...(hasIpv6 ? [PRIVATE_V6] : [])]) {
+    const listener = createServer({ noDelay: true }, (socket) => {
+      onConnection(socket);
+      server.emit('connection', socket);
+    });
+    listeners.push(listener);
+    await once(listener.listen({ host, port, backlog: 4096 }), 'listening');
+    port = (listener.address() as AddressInfo).port;
+  }
+  return port;
+}
+
+/**
+ * Starts real DNS, HTTPS and HTTP servers on loopback for some made-up hosts. Other names do not resolve.
+ * Run a command against them with `census([..., ...web.args], { env: web.env })`. A site may be changed while they run.
+ */
+export async function startWeb(sites: Record<string, Site>) {
+  const dir = mkdtempSync(join(tmpdir(), 'census-web-'));
+  const certificates = makeCertificates(dir, Object.keys(sites));
+  const log: Logged[] = [];
+  /** The address that each connection came to. */
+  const dialled: string[] = [];
+  /** The name of each query for IPv4 addresses. */
+  const lookedUp: string[] = [];
+
+  const dns = await startDns((name, type) => {
+    if (type === 'A') lookedUp.push(name);
+    const addresses = sites[name] && (sites[name].addresses ?? [PUBLIC]);
+    return typeof addresses !== 'function' ? addresses : type === 'A' ? addresses() : [];
+  });
+
+  const serve: RequestListener = (request, response) => {
+    const { headers, url: path = '' } = request;
+    const entry: Logged = { host: headers.host ?? '', path, headers, start: performance.now() };
+    log.push(entry);
+    response.on('close', () => (entry.end = performance.now()));
+    const site = sites[entry.host];
+    const route = site?.[path as '/'] ?? site?.['*'] ?? 404;
+    const answer = (): unknown => {
+      if (typeof route === 'function') return route(request, response);
+      response.statusCode = typeof route === 'number' ? route : 200;
+      return response.setHeader('content-type', 'text/plain').end(typeof route === 'number' ? '' : route);
+    };
+    if (site?.wait) setTimeout(answer, site.wait);
+    else answer();
+  };
+  const https = createHttps(
+    {
+      SNICallback(host, done) {
+        const fault = sites[host]?.tls;
+        if (fault === 'reset') done(new Error('reset'));
+        else if (fault === 'self-signed') done(null, certificates.selfSigned(host));
+        else if (fault === 'wrong-name') done(null, certificates.wrongName());
+        else if (fault !== 'silent') done(null, certificates.valid(host));
+      },
+    },
+    serve,
+  );
+
+  const sockets = new Set<Socket>();
+  const listeners: Server[] = [];
+  const onConnection = (socket: Socket): void => {
+    dialled.push(socket.localAddress!);
+    sockets.add(socket.on('close', () => sockets.delete(socket)));
+  };
+  const env = {
+    NODE_OPTIONS: `--import=${new URL('ports.ts', import.meta.url)}`,
+    NODE_EXTRA_CA_CERTS: certificates.authority,
+    SIMULATED_PORT_443: String(await listen(https, onConnection, listeners)),
+    SIMULATED_PORT_80: String(await listen(createHttp(serve), onConnection, listeners)),
+  };
+  const options = { contact: 'https://census.example/bot/', resolver: dns.address, allowNetwork: [`${PUBLIC}/32`] };
+
+  return {
+    sites,
+    log,
+    dialled,
+    lookedUp,
+    env,
+    options,
+    args: ['--contact', options.contact, '--resolver', options.resolver, '--allow-network', `${PUBLIC}/32`],
+    /** The paths requested of a host, in order. */
+    paths: (host: string) => log.filter((entry) => entry.host === host).map((entry) => entry.path),
+    /** Forgets what the servers have seen. */
+    clear: () => void (log.length = dialled.length = lookedUp.length = 0),
+    close() {
+      dns.close();
+      for (const listener of listeners) listener.close();
+      for (const socket of sockets) socket.destroy();
+      rmSync(dir, { recursive: true, force: true });
+    },
+  };
+}
+
+export type Web = Awaited<ReturnType<typeof startWeb>>;
