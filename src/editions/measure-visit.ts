@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { findMistakes } from '../advice/find-mistakes.ts';
 import { type CrawlerLabel, OWN_TOKEN } from '../readings/crawler.ts';
 import { isRobotsFile, outcomeOfStatus } from '../readings/outcome.ts';
 import { optsOut, readAll } from '../readings/read.ts';
@@ -41,5 +42,7 @@ export function measureVisit(visit: Visit, crawlers: readonly CrawlerLabel[]): R
   const signals = signalsOf(robots, body);
   if (signals) row.signals = signals;
   if (robots.isAllowed(OWN_TOKEN, '/llms.txt')) Object.assign(row, measureLlms(visit, host));
+  const mistakes = findMistakes(robots, { body, crawlers, llms: row.llms });
+  if (mistakes.length > 0) row.mistakes = mistakes;
   return Object.assign(row, measureTdm(visit));
 }
