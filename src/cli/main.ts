@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { UserError } from '../user-error.ts';
+import { checkCommand } from './check.ts';
 
 // Set when an older Node launched this one: stop when the launcher is killed.
 process.channel?.unref();
@@ -15,7 +16,7 @@ const program = new Command('census')
   .version(version);
 
 // Each file declares its command and imports the work only when it runs, so that `census --help` starts quickly.
-const commands: ((program: Command) => Command)[] = [];
+const commands: ((program: Command) => Command)[] = [checkCommand];
 for (const declare of commands) {
   declare(program).option('--data <dir>', 'the folder of editions and settings (default: ./data)');
 }
