@@ -1,6 +1,9 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { UserError } from '../user-error.ts';
+import { importCommand } from './import.ts';
+import { measureCommand } from './measure.ts';
+import { verifyCommand } from './verify.ts';
 import { checkCommand } from './check.ts';
 
 // Set when an older Node launched this one: stop when the launcher is killed.
@@ -16,7 +19,7 @@ const program = new Command('census')
   .version(version);
 
 // Each file declares its command and imports the work only when it runs, so that `census --help` starts quickly.
-const commands: ((program: Command) => Command)[] = [checkCommand];
+const commands: ((program: Command) => Command)[] = [importCommand, measureCommand, verifyCommand, checkCommand];
 for (const declare of commands) {
   declare(program).option('--data <dir>', 'the folder of editions and settings (default: ./data)');
 }

@@ -16,7 +16,8 @@ function duration(seconds: number): string {
  */
 export function showProgress(label: string, stream: NodeJS.WriteStream = process.stderr): Progress {
   let first: { time: number; done: number } | undefined;
-  let shownAt = -Infinity;
+  // A log gets no line for a job that is over at once.
+  let shownAt = stream.isTTY ? -Infinity : performance.now() - PLAIN_LINE_MS / 2;
   return {
     update(done, total, note) {
       const time = performance.now();

@@ -2,7 +2,7 @@ import { brotliDecompressSync, unzipSync, zstdDecompressSync } from 'node:zlib';
 import { type Answer, MAX_BODY_BYTES } from './visit.ts';
 
 const MAX_DECODED_BYTES = 16 * MAX_BODY_BYTES;
-const DECOMPRESSORS = new Map([
+const DECOMPRESSORS = new Map<string, (bytes: Uint8Array, options: { maxOutputLength: number }) => Buffer>([
   ['gzip', unzipSync],
   ['x-gzip', unzipSync],
   ['deflate', unzipSync],

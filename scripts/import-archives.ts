@@ -1,0 +1,88 @@
+// Makes the shipped editions from the archives' folder: node scripts/import-archives.ts ARCHIVES [DATA]
+// An edition that exists is kept and only its snapshot is restored, ready for `census verify`.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SHIPPED_DATA } from '../src/editions/built-in.ts';
+import { importEdition, importSnapshot } from '../src/editions/import.ts';
+import { findEdition } from '../src/editions/store.ts';
+import type { About } from '../src/snapshots/about.ts';
+import { readTable } from '../src/snapshots/table.ts';
+
+const AS_TEXT = 'The collector stored decoded text, so the bytes may differ from those that each site sent.';
+
+/** `reports` holds each panel's newest date, and about one a quarter before it from July 2023. The rest are pulses. */
+const PANELS: Record<string, { about: About; reports: string[] }> = {
+  'top-sites': {
+    reports: ['2024-07-14', '2024-04-14', '2024-01-14', '2023-10-15', '2023-07-16'],
+    about: {
+      title: 'Top sites of 2022',
+      description: 'Domains from Alexa’s 2022 ranking of the 1,000 most visited websites, followed until July 2024.',
+      collector: 'Bharat Kumar Bolasani',
+      list: { name: 'Alexa top 1,000 (2022)' },
+      limits: [
+        'The ranking dates from 2022 and the collector made small changes to it, so treat each rank as approximate.',
+        'The archive keeps files and no statuses. A site with no file in it may have had none or may not have answered, so it counts as not read.',
+        'When a fetch failed, the collector kept the previous copy, so some files are older than the edition.',
+        'The date is that of the collector’s weekly commit, not of each fetch.',
+        AS_TEXT,
+      ],
+    },
+  },
+  news: {
+    reports: ['2026-06-15', '2026-03-22', '2025-10-07', '2025-07-09', '2025-04-10', '2025-02-14'],
+    about: {
+      title: 'Top news sites',
+      description: 'The 100 leading news sites worldwide in Ahrefs’ ranking, as it stood for each reading.',
+      collector: 'winterForestStump',
+      list: { name: 'Ahrefs top 100 news sites' },
+      limits: [
+        'The collector drew the list afresh from time to time, so its members change between editions.',
+        'The archive keeps only answers with status 200. Any other site counts as not read, even if it simply had no file.',
+        'Requests went to each site’s www. host and presented themselves as a browser. A crawler may be served something else.',
+        'The date is that of the collector’s commit, not of each fetch.',
+        AS_TEXT,
+      ],
+    },
+  },
+  'uk-firms': {
+    reports: ['2026-07-14'],
+    about: {
+      title: 'UK firms',
+      description: 'British firms in law, accountancy, financial technology and health care, chosen by the collector.',
+      collector: 'sunnyp81',
+      limits: [
+        'The list has no ranks and is not a sample of all UK firms.',
+        'Some requests failed without the archive saying why. Those sites count as not read.',
+        'Nobody checked whether the links in each llms.txt work.',
+        AS_TEXT,
+      ],
+    },
+  },
+};
+
+const [archives, data = SHIPPED_DATA] = process.argv.slice(2);
+if (!archives || !existsSync(join(archives, 'sources.csv'))) {
+  console.error('Name the folder that holds sources.csv: node scripts/import-archives.ts ARCHIVES [DATA]');
+  process.exit(1);
+}
+
+const rows: string[][] = [];
+readTable(join(archives, 'sources.csv')).forEach(({ cells }) => rows.push(cells));
+// Newest first, because the first edition that a panel gets is always a report.
+for (const [panel = '', date = '', source] of rows.slice(1).sort((a, b) => b[1]!.localeCompare(a[1]!))) {
+  const { about, reports } = PANELS[panel]!;
+  const ownList = join(archives, panel, `${date}.csv`);
+  const request = {
+    panel,
+    date,
+    sources: [join(archives, panel, date)],
+    list: existsSync(ownList) ? ownList : join(archives, panel, 'list.csv'),
+    about: { ...about, source },
+    pulse: !reports.includes(date),
+  };
+  const edition = findEdition(data, panel, date);
+  if (edition) {
+    await importSnapshot(data, request, { crawlers: edition.crawlers });
+    console.log(`${panel}, ${date}: kept the edition and restored its snapshot.`);
+  } else await importEdition(data, request);
+}

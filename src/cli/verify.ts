@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+
+export const verifyCommand = (program: Command): Command =>
+  program
+    .command('verify')
+    .description('measure each snapshot again, offline, and name any domain that differs from its edition')
+    .addHelpText(
+      'after',
+      '\nExits with 1 on a difference, or if there is no snapshot.\n\nExample:\n  census verify --data data',
+    )
+    .action(async ({ data = 'data' }: { data?: string }) => {
+      const [{ verify }, { showProgress }] = await Promise.all([
+        import('../editions/verify.ts'),
+        import('./progress.ts'),
+      ]);
+      await verify(data, showProgress('Verifying'));
+    });

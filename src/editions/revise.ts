@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { checkPanelAndDate, snapshotPath, today } from '../snapshots/place.ts';
+import { readSnapshotInfo, readVisits } from '../snapshots/read.ts';
+import { withStaging } from '../snapshots/staging.ts';
+import { count } from '../snapshots/text.ts';
+import { UserError } from '../user-error.ts';
+import { differences } from './compare.ts';
+import { labelsOf, loadCrawlers } from './crawlers.ts';
+import { measureAll } from './measure-all.ts';
+import type { Progress } from './publish.ts';
+import { saveEdition } from './save.ts';
+import { editionFolder, findEdition } from './store.ts';
+import { summaryOf } from './summary.ts';
+
+export interface Correction {
+  panel: string;
+  date: string;
+  /** Published with the revision. */
+  reason: string;
+}
+
+/** `census measure --revise`: a new revision from the stored snapshot, by today's method and crawlers. */
+export async function revise(data: string, { panel, date, reason }: Correction, progress: Progress): Promise<void> {
+  checkPanelAndDate(panel, date);
+  if (!reason.trim()) throw new UserError('A correction needs a public reason. Say what was wrong after --revise.');
+  await withStaging(editionFolder(data, panel, date), async (staging) => {
+    const last = findEdition(data, panel, date);
+    if (!last)
+      throw new UserError(
+        `${data} has no edition of ${panel} on ${date} to revise. Check the panel, the date and --data.`,
+      );
+    const path = snapshotPath(data, panel, date);
+    if (!existsSync(path)) throw new UserError(`The edition's snapshot is not at hand. Put it at ${path}.`);
+    const info = await readSnapshotInfo(path);
+    if (info?.date !== date || info.panel !== panel || info.shard) {
+      throw new UserError(`${path} is not the whole snapshot of ${panel} on ${date}. Put the right file there.`);
+    }
+
+    const crawlers = labelsOf(loadCrawlers(data));
+    const measured = await measureAll(readVisits(path), {
+      crawlers,
+      onProgress: (done) => progress.update(done, last.rowCount! + last.optedOut.length),
+    }).finally(progress.end);
+    const changed = differences(data, last, measured).length;
+    const corrections = [...last.corrections, { revision: last.revision + 1, date: today(), reason: reason.trim() }];
+    const header = saveEdition(data, staging, { ...last, crawlers, corrections }, measured);
+    console.log(`Revision ${header.revision} differs from revision ${last.revision} on ${count(changed, 'domain')}.`);
+    console.log(summaryOf(data, header, measured));
+  });
+}
