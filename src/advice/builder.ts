@@ -78,8 +78,9 @@ export function buildRobots(choices: Choices, crawlers: readonly CrawlerLabel[],
 
   const old = linesOf(file);
   if (old.at(-1) === '') old.pop();
-  const before = readAll(robots, crawlers);
-  const changing = crawlers.filter(({ token }) => {
+  const chosen = crawlers.filter(({ token }) => Object.hasOwn(choices, token));
+  const before = readAll(robots, chosen);
+  const changing = chosen.filter(({ token }) => {
     const choice = choices[token];
     return choice && (hasNoGroup(robots) || !isMet(choice, readingOf(before, token)));
   });
@@ -92,7 +93,7 @@ export function buildRobots(choices: Choices, crawlers: readonly CrawlerLabel[],
   if (opensBadly(lines)) lines.unshift(...added(['# robots.txt']));
 
   const rest = parseRobots(kept(lines).join('\n'));
-  const after = readAll(rest, crawlers);
+  const after = readAll(rest, changing);
   const needsGroup = (crawler: CrawlerLabel): boolean =>
     hasNoGroup(rest) || borrows(crawler) || !isMet('allow', readingOf(after, crawler.token));
   const blocked = changing.filter(({ token }) => choices[token] === 'block');

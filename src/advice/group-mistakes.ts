@@ -5,11 +5,11 @@ import { signalsOf } from '../signals/robots.ts';
 import { type Finder, note, noteOn } from './mistake.ts';
 
 /** A group with no Allow or Disallow runs into the next, whose `Disallow: /` then closes the site to both. */
-export const openRun: Finder = ({ robots, named, catchAll }) => {
+export const openRun: Finder = ({ robots, named, catchAll, closing }) => {
   const followed = new Map<number, CrawlerLabel | undefined>();
-  if (closingRule(catchAll)) for (const line of catchAll.agentLines) followed.set(line, undefined);
+  if (closing.has(catchAll)) for (const line of catchAll.agentLines) followed.set(line, undefined);
   for (const [crawler, group] of named) {
-    if (closingRule(group)) for (const line of group.agentLines) followed.set(line, crawler);
+    if (closing.has(group)) for (const line of group.agentLines) followed.set(line, crawler);
   }
   if (followed.size === 0) return undefined;
 
@@ -26,12 +26,12 @@ export const openRun: Finder = ({ robots, named, catchAll }) => {
 };
 
 /** Groups for one name merge, and `Allow: /` wins the tie with `Disallow: /`. */
-export const allowUndoesDisallow: Finder = ({ robots, body, named, catchAll }) => {
+export const allowUndoesDisallow: Finder = ({ robots, body, named, catchAll, closing }) => {
   const lines: number[] = [];
   const crawlers: CrawlerLabel[] = [];
   for (const [crawler, group] of [[undefined, catchAll] as const, ...named]) {
     const allow = group.decide('/');
-    if (!allow?.allow || allow.pattern !== '/' || closingRule(group)) continue;
+    if (!allow?.allow || allow.pattern !== '/' || closing.has(group)) continue;
     const disallow = group.rules('/').find((rule) => !rule.allow && rule.pattern === '/');
     if (!disallow) continue;
     lines.push(allow.line, disallow.line);
@@ -45,10 +45,10 @@ export const allowUndoesDisallow: Finder = ({ robots, body, named, catchAll }) =
 };
 
 /** An AI crawler's own group closes nothing, so it may enter paths that the catch-all closes to everyone else. */
-export const cancelsCatchAll: Finder = ({ named, catchAll }) => {
+export const cancelsCatchAll: Finder = ({ named, catchAll, closing }) => {
   const unbound = [...named].filter(([crawler, group]) => isAi(crawler) && !group.disallowsAnything());
   // Under a closed catch-all, a group of its own is how a crawler is let in.
-  if (unbound.length === 0 || closingRule(catchAll)) return undefined;
+  if (unbound.length === 0 || closing.has(catchAll)) return undefined;
   const rule = catchAll.rules().find(({ allow }) => !allow);
   if (!rule || catchAll.allows(ownPath(rule))) return undefined;
   return noteOn(
@@ -58,24 +58,24 @@ export const cancelsCatchAll: Finder = ({ named, catchAll }) => {
 };
 
 /** The file lets Googlebot in and shuts out everyone that it does not name, AI search included. */
-export const searchShutOut: Finder = ({ robots, crawlers, named, catchAll }) => {
-  const closing = closingRule(catchAll);
-  if (!closing || closingRule(robots.group(GOOGLEBOT))) return undefined;
+export const searchShutOut: Finder = ({ robots, crawlers, named, catchAll, closing }) => {
+  const rule = closing.get(catchAll);
+  if (!rule || closingRule(robots.group(GOOGLEBOT))) return undefined;
   const shut = crawlers.filter((crawler) => crawler.purpose === 'search');
   // A file that names one of them has made its choice.
   if (shut.some((crawler) => named.has(crawler))) return undefined;
   return noteOn(
     'search-shut-out',
-    shut.map((crawler) => [crawler, closing.line]),
+    shut.map((crawler) => [crawler, rule.line]),
   );
 };
 
 /** The site has an llms.txt, or says that it has, and a rule that was written for something else closes it. */
-export const llmsHidden: Finder = ({ robots, llms, named, catchAll }) => {
+export const llmsHidden: Finder = ({ robots, llms, named, catchAll, closing }) => {
   const groups = [[undefined, catchAll] as const, ...[...named].filter(([crawler]) => isAi(crawler))];
   const hits = groups.flatMap(([crawler, group]) => {
     const rule = group.decide('/llms.txt');
-    const hidden = rule && !rule.allow && !/llms/i.test(rule.pattern) && (!crawler || !closingRule(group));
+    const hidden = rule && !rule.allow && !/llms/i.test(rule.pattern) && (!crawler || !closing.has(group));
     return hidden ? [{ crawler, line: rule.line }] : [];
   });
   if (hits.length === 0 || llms === 'absent') return undefined;

@@ -1,4 +1,3 @@
-import { closingRule } from '../readings/read.ts';
 import { MAX_BYTES, type OtherRecord } from '../robots/index.ts';
 import { type Finder, note } from './mistake.ts';
 
@@ -11,9 +10,9 @@ export const strayCharacters: Finder = ({ robots }) =>
     robots.blocks().flatMap(({ others }) => others.filter(isHiddenKey).map(({ line }) => line)),
   );
 
-export const rulesAboveGroups: Finder = ({ robots, catchAll }) => {
+export const rulesAboveGroups: Finder = ({ robots, catchAll, closing }) => {
   const { rules, others } = robots.blocks()[0]!;
-  if (rules.length === 0 || others.some(isHiddenKey) || closingRule(catchAll)) return undefined;
+  if (rules.length === 0 || others.some(isHiddenKey) || closing.has(catchAll)) return undefined;
   const repeated = new Set(catchAll.rules().map(({ line }) => robots.value(line)));
   const isLost = (value: string): boolean => /^[/*]/.test(value) && !repeated.has(value);
   return note(
@@ -27,7 +26,7 @@ export const pastSizeLimit: Finder = ({ body }) =>
 
 /** Only in the groups that a measured crawler follows, and that do not close the site anyway. */
 export const ruleWithoutSlash: Finder = ({ robots, catchAll, named }) => {
-  const open = [catchAll, ...named.values()].filter((group) => !closingRule(group));
+  const open = [catchAll, ...named.values()].filter((group) => !closing.has(group));
   const followed = new Set(open.flatMap((group) => group.agentLines));
   const lines: number[] = [];
   for (const { agents, rules } of robots.blocks()) {

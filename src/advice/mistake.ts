@@ -1,5 +1,5 @@
 import type { CrawlerLabel } from '../readings/crawler.ts';
-import type { Group, Robots } from '../robots/index.ts';
+import type { Group, Robots, Rule } from '../robots/index.ts';
 import type { LlmsVerdict } from '../signals/llms.ts';
 
 /** A likely mistake as an edition stores it: no text from the site, so `tokens` holds only tokens that we measure. */
@@ -38,6 +38,8 @@ export interface Subject extends Evidence {
   catchAll: Group;
   /** The crawlers that a group names. */
   named: Map<CrawlerLabel, Group>;
+  /** The rule that closes the site, for each of those groups that has one. */
+  closing: Map<Group, Rule>;
 }
 
 export type Finder = (subject: Subject) => MistakeNote | undefined;

@@ -1,5 +1,4 @@
 import { CATCH_ALL, type CrawlerLabel } from '../readings/crawler.ts';
-import { closingRule } from '../readings/read.ts';
 import { type Finder, noteOn, type Subject } from './mistake.ts';
 import { misspelt, spellingsOf, squash } from './spelling.ts';
 
@@ -50,10 +49,10 @@ export const unreadToken: Finder = (subject) => {
 };
 
 /** A retired name is closed out while its operator's training crawler is neither named nor closed out. */
-export const retiredToken: Finder = ({ crawlers, named, catchAll }) => {
+export const retiredToken: Finder = ({ crawlers, named, catchAll, closing }) => {
   const hits: [CrawlerLabel, number][] = [];
   for (const [old, group] of named) {
-    if (!old.retired || !closingRule(group) || closingRule(catchAll)) continue;
+    if (!old.retired || !closing.has(group) || closing.has(catchAll)) continue;
     // Not `successor`, which editions do not keep: measuring again must give the same note.
     const current = crawlers.find((c) => c.operator === old.operator && c.purpose === 'training' && !c.retired);
     if (current && !named.has(current)) hits.push([current, group.agentLines[0]!]);
