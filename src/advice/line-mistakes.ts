@@ -25,7 +25,7 @@ export const pastSizeLimit: Finder = ({ body }) =>
   body.length > MAX_BYTES ? { kind: 'past-size-limit', lines: [] } : undefined;
 
 /** Only in the groups that a measured crawler follows, and that do not close the site anyway. */
-export const ruleWithoutSlash: Finder = ({ robots, catchAll, named }) => {
+export const ruleWithoutSlash: Finder = ({ robots, catchAll, named, closing }) => {
   const open = [catchAll, ...named.values()].filter((group) => !closing.has(group));
   const followed = new Set(open.flatMap((group) => group.agentLines));
   const lines: number[] = [];
