@@ -1,0 +1,40 @@
+import { BLOCKED_SERIES } from '../figure.ts';
+import { byCounts, crawlerRow, dated, type Finder, namedAi, NO_AI_RULES } from '../subject.ts';
+import type { Measure } from '../tally.ts';
+import { counted, number, outOf, percent } from '../words.ts';
+
+const SERIES = [
+  ...BLOCKED_SERIES,
+  { key: 'allowed_by_name', label: 'Allowed by name', mark: 'outlined' },
+  { key: 'not_named', label: 'Not named', mark: 'pale' },
+] as const;
+
+export const threeStates: Finder = (subject) => {
+  const { tally } = subject;
+  const of = tally.read.length;
+  const rows = namedAi(tally)
+    .map((crawler) => {
+      const counts = tally.crawlers.get(crawler.token)!;
+      return { ...crawlerRow(crawler), of, counts: SERIES.map(({ key }) => counts[key as Measure]) };
+    })
+    .sort((a, b) => a.counts[3]! - b.counts[3]! || byCounts(a, b));
+  if (!rows[0]) return NO_AI_RULES;
+  const { label } = rows[0];
+  const [blocked, mostly, allowed, silent] = rows[0].counts as [number, number, number, number];
+  return {
+    heading: `No AI crawler is named more often than ${label}, and ${percent(silent, of)} of sites do not name it`,
+    title: 'Blocked by name, allowed by name, or not named',
+    sentence: dated(
+      subject,
+      `${outOf(silent, of, 'sites read')} did not name ${label}, while ${number(blocked)} blocked it by name, ${number(mostly)} blocked it with exceptions and ${number(allowed)} named it and let it in`,
+    ),
+    base: counted(of, 'sites read'),
+    counted: [
+      'Silence is not permission: a crawler that is not named follows the catch-all, whatever that says now or later. Allowed by name means that a group names the crawler and does not close the whole site; it may still close some paths.',
+    ],
+    kind: 'bars',
+    labels: ['Crawler'],
+    series: [...SERIES],
+    rows,
+  };
+};
