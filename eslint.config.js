@@ -36,7 +36,7 @@ const layerRules = LAYERS.flatMap((folders, index) =>
 );
 
 export default defineConfig(
-  globalIgnores(['lib', 'dist', '.dist.*', '.astro']),
+  globalIgnores(['lib', 'dist', '.*.staging-*', '.astro']),
   js.configs.recommended,
   ts.configs.recommended,
   astro.configs.recommended,

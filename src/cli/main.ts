@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { UserError } from '../user-error.ts';
+import { buildCommand } from './build.ts';
 import { importCommand } from './import.ts';
 import { measureCommand } from './measure.ts';
 import { verifyCommand } from './verify.ts';
@@ -19,7 +20,13 @@ const program = new Command('census')
   .version(version);
 
 // Each file declares its command and imports the work only when it runs, so that `census --help` starts quickly.
-const commands: ((program: Command) => Command)[] = [importCommand, measureCommand, verifyCommand, checkCommand];
+const commands: ((program: Command) => Command)[] = [
+  importCommand,
+  measureCommand,
+  verifyCommand,
+  checkCommand,
+  buildCommand,
+];
 for (const declare of commands) {
   declare(program).option('--data <dir>', 'the folder of editions and settings (default: ./data)');
 }

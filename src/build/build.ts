@@ -1,0 +1,24 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { plural } from '../figures/words.ts';
+import { withStaging } from '../snapshots/staging.ts';
+import { renderPages } from './astro.ts';
+import { openCensus, type Source } from './open.ts';
+import { claimOutput, replaceOutput, sealSite } from './output.ts';
+import { preparePublication } from './prepare.ts';
+
+/** Builds the site beside `out`, then swaps it in: a failure leaves the last one in place. */
+export async function build(options: Source & { out: string }, say: (line: string) => void): Promise<void> {
+  const out = existsSync(options.out) ? realpathSync(options.out) : resolve(options.out);
+  await withStaging(out, async (staging) => {
+    claimOutput(out);
+    const census = openCensus(options, say);
+    const site = join(staging, 'site');
+    mkdirSync(site);
+    await renderPages(await preparePublication(census, site), join(staging, 'root'), site);
+    const files = sealSite(site, {});
+    replaceOutput(site, out, join(staging, 'last'));
+    const editions = census.panels.flatMap((panel) => panel.editions).length;
+    say(`Built ${plural(files.length, 'file')} from ${plural(editions, 'edition')} into ${options.out}.`);
+  });
+}

@@ -1,0 +1,29 @@
+import type { Census } from '../figures/census.ts';
+
+/** All that the pages are rendered from. */
+export interface Publication extends Census {
+  /** The size in bytes of each download, by path. */
+  files: Map<string, number>;
+}
+
+// Astro bundles its own copy of this module, so the build and the pages meet on a global.
+const KEY = Symbol.for('ai-crawler-census.publication');
+const holder = globalThis as { [KEY]?: Publication };
+
+export function publish(value: Publication): void {
+  holder[KEY] = value;
+}
+
+export function publication(): Publication {
+  if (!holder[KEY]) throw new Error('Astro needs the editions. Run it through census build or npm run dev.');
+  return holder[KEY];
+}
+
+/** A link to a path of the site, wherever the site is served from. */
+export function href(path: string): string {
+  const { url } = publication();
+  return url.slice(url.indexOf('/', 8)) + path;
+}
+
+/** The same with the origin, for what is read elsewhere. */
+export const absolute = (path: string): string => publication().url + path;

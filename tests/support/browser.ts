@@ -1,0 +1,55 @@
+import AxeBuilder from '@axe-core/playwright';
+import { join } from 'node:path';
+import { afterAll, expect, inject, onTestFinished } from 'vitest';
+import { census, folder } from './census.ts';
+import { launch } from './chromium.ts';
+import { serve } from './serve.ts';
+
+/** The shipped editions' site, built once and served under a sub-path: `{ url, dir }`. Only in tests/site. */
+export const shippedSite = () => inject('site');
+
+const servers = [];
+let browser;
+afterAll(async () => {
+  await (await browser)?.close();
+  for (const server of servers) server.close();
+});
+
+/** Builds a data folder and serves it until the test file ends. Gives `{ url, dir }`. */
+export async function buildSite(data) {
+  const dir = join(folder(), 'site');
+  const server = await serve(dir, '/sub/path/');
+  servers.push(server);
+  const { code, stderr } = await census(['build', '--data', data, '--out', dir, '--site', server.url]);
+  expect({ code, stderr }).toMatchObject({ code: 0 });
+  return { url: server.url, dir };
+}
+
+/** Opens a page for one test, which fails if a script throws. A request to any host but loopback is never sent. */
+export async function open(url, options = {}) {
+  const context = await (
+    await (browser ??= launch())
+  ).newContext({ viewport: { width: 1280, height: 900 }, ...options });
+  const faults = [];
+  await context.route(
+    (target) => target.hostname !== '127.0.0.1',
+    (route) => {
+      faults.push(`Request to ${route.request().url()}`);
+      return route.abort();
+    },
+  );
+  const page = await context.newPage();
+  page.on('pageerror', (error) => faults.push(error.message));
+  onTestFinished(async () => {
+    await context.close();
+    expect(faults).toEqual([]);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** What axe finds on a page, a line each. */
+export async function violations(page) {
+  const results = await new AxeBuilder({ page }).analyze();
+  return results.violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)}`));
+}

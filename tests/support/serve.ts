@@ -1,0 +1,19 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import sirv from 'sirv';
+
+/** Serves a folder on loopback under a base path. The folder may be filled later, once the address is known. */
+export async function serve(folder, base = '/') {
+  const files = sirv(folder, { dev: true });
+  const server = createServer((request, response) => {
+    if (!request.url.startsWith(base)) return response.writeHead(404).end();
+    request.url = request.url.slice(base.length - 1);
+    files(request, response);
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const close = () => {
+    server.closeAllConnections();
+    server.close();
+  };
+  return { url: `http://127.0.0.1:${server.address().port}${base}`, close };
+}
