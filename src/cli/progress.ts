@@ -1,4 +1,4 @@
-import type { Progress } from '../editions/publish.ts';
+import type { Progress } from '../editions/measure-all.ts';
 import { count } from '../snapshots/text.ts';
 
 const BAR_WIDTH = 20;

@@ -9,8 +9,8 @@ import { withStaging } from '../snapshots/staging.ts';
 import { SnapshotWriter } from '../snapshots/write.ts';
 import { UserError } from '../user-error.ts';
 import type { Measured } from './batch.ts';
-import { measureAll, type MeasureOptions } from './measure-all.ts';
-import { type NewEdition, type Progress, publishEdition } from './publish.ts';
+import { measureAll, type MeasureOptions, type Progress } from './measure-all.ts';
+import { type NewEdition, publishEdition } from './publish.ts';
 
 export interface Import extends NewEdition {
   /** Folders and WARC files. */
@@ -59,13 +59,12 @@ export function importSnapshot(
       ...job,
       recordAs: date,
       onRecords: (records) => writer.appendEncoded(records),
-      onProgress: (done) => progress?.update(done, evidence.total),
-    })
-      .catch((error: unknown) => {
-        writer.close();
-        throw error;
-      })
-      .finally(progress?.end);
+      total: evidence.total,
+      progress,
+    }).catch((error: unknown) => {
+      writer.close();
+      throw error;
+    });
     writer.finish();
     if (measured.size === 0) throw new UserError(`${request.sources[0]} holds no domains. Name a snapshot that does.`);
     placeSnapshot(warc, data, panel, date);

@@ -1,25 +1,26 @@
-import { availableParallelism } from 'node:os';
-import { extname } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
 import type { Draft } from '../snapshots/draft.ts';
-import { type BatchResult, type Job, measureBatch, type Measured } from './batch.ts';
+import type { Job, Measured } from './batch.ts';
+import { type Slot, Threads } from './threads.ts';
 
 const BATCH_VISITS = 100;
 const BATCH_BYTES = 2 ** 22;
-/** A thread takes about as long to start as this many batches take to measure. */
-const BATCHES_A_THREAD = 12;
-const MAX_THREADS = 8;
-/** How many batches a thread may have waiting, so that it is never idle while this one measures. */
-const QUEUE = 3;
+/** Results wait here for the batches before them. */
+const MAX_PENDING = 32;
 
 type Drafts = Iterable<Draft> | AsyncIterable<Draft>;
-/** A batch's place in the output, filled when it has been measured. */
-type Slot = { result?: BatchResult };
+
+/** Shows how far a long job has come. `end` comes before anything else is printed. */
+export interface Progress {
+  update(done: number, total?: number, note?: string): void;
+  end(): void;
+}
 
 export interface MeasureOptions extends Job {
+  /** How many domains to expect, when that is known. */
+  total?: number;
+  progress?: Progress;
   onRecords?: (records: Uint8Array) => void;
-  onProgress?: (done: number) => void;
 }
 
 async function* batchesOf(drafts: Drafts): AsyncGenerator<Draft[]> {
@@ -37,54 +38,33 @@ async function* batchesOf(drafts: Drafts): AsyncGenerator<Draft[]> {
 }
 
 /** Measures visits on all the cores, this thread included. The last visit of a domain counts; records keep their order. */
-export async function measureAll(drafts: Drafts, options: MeasureOptions): Promise<Map<string, Measured>> {
-  const job: Job = { crawlers: options.crawlers, recordAs: options.recordAs };
+export async function measureAll(
+  drafts: Drafts,
+  { total, progress, onRecords, ...job }: MeasureOptions,
+): Promise<Map<string, Measured>> {
   const measured = new Map<string, Measured>();
-  const threads: { worker: Worker; waiting: Slot[] }[] = [];
-  const slots: Slot[] = [];
-  let failure: unknown;
-  let wake = (): void => {};
-
-  function startThread(): void {
-    const worker = new Worker(new URL(`worker${extname(import.meta.url)}`, import.meta.url), { workerData: job });
-    const waiting: Slot[] = [];
-    worker.on('message', (result: BatchResult) => ((waiting.shift()!.result = result), wake()));
-    worker.on('error', (error) => ((failure = error), wake()));
-    threads.push({ worker, waiting });
-  }
-
-  /** Takes in finished batches, in order, and waits until no more than `most` are outstanding. */
-  async function collect(most: number): Promise<void> {
-    await nextTurn();
-    for (;;) {
-      if (failure) throw failure;
-      while (slots[0]?.result) {
-        const result = slots.shift()!.result!;
-        for (const one of result.measured) measured.set(one.domain, one);
-        options.onRecords?.(result.records);
-        options.onProgress?.(measured.size);
-      }
-      if (slots.length <= most) return;
-      await new Promise<void>((resolve) => (wake = resolve));
-    }
+  const pending: Slot[] = [];
+  const threads = new Threads(job);
+  async function collect(): Promise<void> {
+    const result = await threads.resultOf(pending.shift()!);
+    for (const one of result.measured) measured.set(one.domain, one);
+    onRecords?.(result.records);
+    progress?.update(measured.size, total);
   }
 
   try {
-    const spare = Math.min(availableParallelism(), MAX_THREADS) - 1;
-    let batches = 0;
+    let seen = 0;
     for await (const batch of batchesOf(drafts)) {
-      if (threads.length < spare && ++batches % BATCHES_A_THREAD === 0) startThread();
-      const slot: Slot = {};
-      slots.push(slot);
-      const thread = threads.find(({ waiting }) => waiting.length < QUEUE);
-      thread?.waiting.push(slot);
-      if (thread) thread.worker.postMessage(batch);
-      else slot.result = measureBatch(batch, job);
-      await collect(MAX_THREADS * QUEUE * 2);
+      threads.growFor(total ?? (seen += batch.length));
+      pending.push(threads.measure(batch));
+      // Lets the threads' results and Ctrl-C in.
+      await nextTurn();
+      while (pending[0]?.result || pending.length > MAX_PENDING) await collect();
     }
-    await collect(0);
+    while (pending.length > 0) await collect();
     return measured;
   } finally {
-    await Promise.all(threads.map(({ worker }) => worker.terminate()));
+    progress?.end();
+    await threads.stop();
   }
 }

@@ -1,6 +1,6 @@
-import { getDomain } from 'tldts';
 import { parseLlms } from '../signals/llms.ts';
 import { reservationInFile, reservationOf } from '../signals/tdmrep.ts';
+import { registrable } from '../snapshots/registrable.ts';
 import { chainsOf, type Exchange, hostOf, type Role, type Visit } from '../snapshots/visit.ts';
 import type { Row } from './edition.ts';
 
@@ -8,15 +8,16 @@ import type { Row } from './edition.ts';
 function resultsOf(visit: Visit, role: Role): Exchange[] {
   return chainsOf(visit, role)
     .map((chain) => chain.at(-1)!)
-    .filter(({ failure }) => failure !== 'disallowed' && failure !== 'not-recorded');
+    .filter(({ failure }) => failure !== 'disallowed' && failure !== 'rate-limited' && failure !== 'not-recorded');
 }
 
-const registrable = (host = ''): string => getDomain(host, { allowPrivateDomains: true }) ?? host;
-
 /** A row's llms.txt fields. `robotsHost` is the host that served robots.txt. */
-export function measureLlms(visit: Visit, robotsHost: string | undefined): Partial<Row> {
+export function measureLlms(
+  visit: Visit,
+  robotsHost: string | undefined,
+): Pick<Row, 'llms' | 'llmsStatus' | 'llmsFile' | 'llmsLinks'> {
   const result = resultsOf(visit, 'llms').at(-1);
-  if (!result) return {};
+  if (!result) return { llms: 'not-asked' };
   if (!result.answer) return { llms: 'absent' };
   const { status, body, headers } = result.answer;
   const parsed = status === 200 ? parseLlms(body, headers['content-type']) : undefined;

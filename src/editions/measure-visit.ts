@@ -1,12 +1,9 @@
 import { hash } from 'node:crypto';
-import { findMistakes } from '../advice/find-mistakes.ts';
-import { type CrawlerLabel, OWN_TOKEN } from '../readings/crawler.ts';
-import { isRobotsFile, outcomeOfStatus } from '../readings/outcome.ts';
-import { optsOut, readAll } from '../readings/read.ts';
-import { parseRobots } from '../robots/index.ts';
-import { signalsOf } from '../signals/robots.ts';
+import type { CrawlerLabel } from '../readings/crawler.ts';
+import { outcomeOfStatus } from '../readings/outcome.ts';
 import { hostOf, robotsResult, type Visit } from '../snapshots/visit.ts';
 import type { Row } from './edition.ts';
+import { measureBody } from './measure-body.ts';
 import { measureLlms, measureTdm } from './measure-extras.ts';
 
 /** The version of the rules that turn evidence into verdicts. Raise it when the same evidence would read differently. */
@@ -33,16 +30,11 @@ export function measureVisit(visit: Visit, crawlers: readonly CrawlerLabel[]): R
   if (row.outcome !== 'file' && row.outcome !== 'no-file') return row;
 
   const body = row.outcome === 'file' ? result.answer.body : NO_RULES;
-  const robots = parseRobots(body);
-  if (!isRobotsFile(body, robots)) return { ...row, outcome: 'not-a-file' };
-  if (optsOut(robots)) return 'opted-out';
-
-  if (row.outcome === 'file') row.sha256 = hash('sha256', body);
-  row.readings = readAll(robots, crawlers);
-  const signals = signalsOf(robots, body);
-  if (signals) row.signals = signals;
-  if (robots.isAllowed(OWN_TOKEN, '/llms.txt')) Object.assign(row, measureLlms(visit, host));
-  const mistakes = findMistakes(robots, { body, crawlers, llms: row.llms });
-  if (mistakes.length > 0) row.mistakes = mistakes;
-  return Object.assign(row, measureTdm(visit));
+  const sha256 = hash('sha256', body);
+  const llms = measureLlms(visit, host);
+  const read = measureBody(body, sha256, llms.llms, crawlers);
+  if (read === 'opted-out') return read;
+  if (read === 'not-a-file') return { ...row, outcome: read };
+  if (row.outcome === 'file') row.sha256 = sha256;
+  return Object.assign(row, read, read.llms === llms.llms && llms, measureTdm(visit));
 }

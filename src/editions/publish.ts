@@ -6,7 +6,7 @@ import { UserError } from '../user-error.ts';
 import type { Measured } from './batch.ts';
 import { labelsOf, loadCrawlers } from './crawlers.ts';
 import type { EditionHeader } from './edition.ts';
-import { measureAll, type MeasureOptions } from './measure-all.ts';
+import { measureAll, type MeasureOptions, type Progress } from './measure-all.ts';
 import { saveEdition } from './save.ts';
 import { editionFolder, findEdition, listEditions } from './store.ts';
 import { summaryOf } from './summary.ts';
@@ -15,12 +15,6 @@ export interface NewEdition {
   panel: string;
   date: string;
   pulse?: boolean;
-}
-
-/** Shows how far a long job has come. `end` comes before anything else is printed. */
-export interface Progress {
-  update(done: number, total?: number, note?: string): void;
-  end(): void;
 }
 
 /** Editions are frozen. Call this before any slow work. */
@@ -60,9 +54,7 @@ export function publishEdition(
 export function publishSnapshot(data: string, edition: NewEdition, progress?: Progress): Promise<EditionHeader> {
   const path = snapshotPath(data, edition.panel, edition.date);
   return publishEdition(data, edition, async (job) => {
-    const measured = await measureAll(readVisits(path), { ...job, onProgress: progress?.update }).finally(
-      progress?.end,
-    );
+    const measured = await measureAll(readVisits(path), { ...job, progress });
     return { about: (await readSnapshotInfo(path))!.about, measured };
   });
 }

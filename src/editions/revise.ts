@@ -6,8 +6,7 @@ import { count } from '../snapshots/text.ts';
 import { UserError } from '../user-error.ts';
 import { differences } from './compare.ts';
 import { labelsOf, loadCrawlers } from './crawlers.ts';
-import { measureAll } from './measure-all.ts';
-import type { Progress } from './publish.ts';
+import { measureAll, type Progress } from './measure-all.ts';
 import { saveEdition } from './save.ts';
 import { editionFolder, findEdition } from './store.ts';
 import { summaryOf } from './summary.ts';
@@ -39,8 +38,9 @@ export async function revise(data: string, { panel, date, reason }: Correction, 
     const crawlers = labelsOf(loadCrawlers(data));
     const measured = await measureAll(readVisits(path), {
       crawlers,
-      onProgress: (done) => progress.update(done, last.rowCount! + last.optedOut.length),
-    }).finally(progress.end);
+      progress,
+      total: last.rowCount! + last.optedOut.length,
+    });
     const changed = differences(data, last, measured).length;
     const corrections = [...last.corrections, { revision: last.revision + 1, date: today(), reason: reason.trim() }];
     const header = saveEdition(data, staging, { ...last, crawlers, corrections }, measured);

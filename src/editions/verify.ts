@@ -5,8 +5,7 @@ import { count } from '../snapshots/text.ts';
 import { UserError } from '../user-error.ts';
 import { differences } from './compare.ts';
 import type { EditionHeader } from './edition.ts';
-import { measureAll } from './measure-all.ts';
-import type { Progress } from './publish.ts';
+import { measureAll, type Progress } from './measure-all.ts';
 import { listEditions } from './store.ts';
 
 /** Prints how one edition compares with its snapshot, and gives whether they agree. */
@@ -15,8 +14,9 @@ async function verifyEdition(data: string, header: EditionHeader, progress: Prog
   try {
     const measured = await measureAll(readVisits(snapshotPath(data, panel, date)), {
       crawlers,
-      onProgress: (done) => progress.update(done, rowCount + optedOut.length),
-    }).finally(progress.end);
+      progress,
+      total: rowCount + optedOut.length,
+    });
     const found = differences(data, header, measured);
     const verdict =
       found.length > 0 ? `differs on ${count(found.length, 'domain')}` : `agrees on ${count(measured.size, 'domain')}`;

@@ -26,6 +26,15 @@ const PREAMBLE = 'as a condition of accessing this website, you agree to abide b
 const LLMS = /llms\.txt/i;
 const decoder = new TextDecoder();
 
+/** Decodes only around an `s.t`, since decoding every file for this one question would cost more than reading it. */
+function mentionsLlms(body: Uint8Array): boolean {
+  for (let at = 4, end = Math.min(body.length, MAX_BYTES) - 3; at < end; at++) {
+    if (body[at] !== 46 || (body[at - 1]! | 32) !== 115 || (body[at + 1]! | 32) !== 116) continue;
+    if (LLMS.test(decoder.decode(body.subarray(at - 4, at + 4)))) return true;
+  }
+  return false;
+}
+
 /** Adds a line's `key=value` pairs. A line that opens with a narrower path than `/` is not site-wide. */
 function addPreferences(
   into: Record<string, Preference>,
@@ -65,6 +74,6 @@ export function signalsOf(robots: Robots, body: Uint8Array): Signals | undefined
   }
   const usage = robots.group(TRAINING_USAGE);
   if (usage.kind === 'named') signals.trainingUsage = usage.allows('/') ? 'yes' : 'no';
-  if (LLMS.test(decoder.decode(body.subarray(0, MAX_BYTES)))) signals.mentionsLlms = true;
+  if (mentionsLlms(body)) signals.mentionsLlms = true;
   return Object.keys(signals).length > 0 ? signals : undefined;
 }

@@ -13,6 +13,8 @@ export interface About {
     name?: string;
     trancoId?: string;
     date?: string;
+    /** How many of its places were taken. */
+    top?: number;
     sha256?: string;
     /** How many of its rows were left out, by cause. */
     invalid?: number;

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { decodeAnswer } from './decode-answer.ts';
 import { parseMessage } from './http-message.ts';
 import { type Exchange, MAX_BODY_BYTES, type Visit } from './visit.ts';
@@ -20,13 +20,15 @@ export interface Source {
   exchangesOf(domain: string): DraftExchange[];
 }
 
+/** One byte over the limit shows that a body goes on. */
+const scratch = Buffer.allocUnsafeSlow(MAX_BODY_BYTES + 1);
+
 function readBytes(saved: Saved): Buffer {
   const fd = openSync(saved.path, 'r');
   try {
-    const [start, length] =
-      'start' in saved ? [saved.start, saved.length] : [0, Math.min(fstatSync(fd).size, MAX_BODY_BYTES + 1)];
-    const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, readSync(fd, bytes, 0, length, start));
+    const [into, start] = 'start' in saved ? [Buffer.allocUnsafe(saved.length), saved.start] : [scratch, 0];
+    const bytes = into.subarray(0, readSync(fd, into, 0, into.length, start));
+    return into === scratch ? Buffer.from(bytes) : bytes;
   } finally {
     closeSync(fd);
   }

@@ -54,12 +54,16 @@ function untyped(row: TableRow): TableRow {
   return { line: row.line, cells: (cells.length === 1 && /^(\d+)[.)]?\s+(\S+)$/.exec(cells[0]!)?.slice(1)) || cells };
 }
 
-/** Reads a list of domains: plain, Tranco's, Majestic's, CrUX's or a spreadsheet's. A repeated domain keeps its best rank. */
-export function readList(path: string, bytes: Buffer = readInput(path, MAX_TABLE_MEGABYTES)): List {
+/**
+ * Reads a list of domains: plain, Tranco's, Majestic's, CrUX's or a spreadsheet's. A repeated domain keeps its best rank.
+ * With `top`, it reads only that many places: by rank or, for a row with none, by its order.
+ */
+export function readList(path: string, bytes: Buffer = readInput(path, MAX_TABLE_MEGABYTES), top = Infinity): List {
   const table = readTable(path, unzipped(path, bytes));
   const columns = listColumns(table.head.map(untyped));
   const entries = new Map<string, Entry>();
   const dropped: Dropped[] = [];
+  let place = 0;
   table.forEach((row) => {
     const { line, cells } = untyped(row);
     if (line <= columns.headerLine) return;
@@ -71,8 +75,10 @@ export function readList(path: string, bytes: Buffer = readInput(path, MAX_TABLE
     // In a ranked list, a line may be a bare name.
     const bare = cells.length === 1;
     const name = cells[bare ? 0 : columns.domain] || cells.join(',');
-    const domain = normaliseDomain(name);
     const rank = bare || columns.rank < 0 ? null : rankOf(cells[columns.rank]);
+    place++;
+    if ((rank ?? place) > top) return;
+    const domain = normaliseDomain(name);
     const known = domain && entries.get(domain);
     if (!domain) dropped.push({ line, cause: 'invalid', reason: `${quoted(name)} is not a domain name` });
     else if (rank === undefined) {

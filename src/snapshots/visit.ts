@@ -70,4 +70,6 @@ export function robotsResult(visit: Visit): Exchange | undefined {
   return results.findLast(({ answer }) => answer) ?? results.find(({ failure }) => failure !== 'dns') ?? results[0];
 }
 
-export const hostOf = (url: string): string | undefined => URL.parse(url)?.hostname.replace(/\.$/, '');
+/** Most URLs need no parsing, which is slow. */
+export const hostOf = (url: string): string | undefined =>
+  /^https?:\/\/([a-z\d.-]*[a-z])\//.exec(url)?.[1] ?? URL.parse(url)?.hostname.replace(/\.$/, '');
