@@ -278,13 +278,4 @@ describe('what is already known', () => {
     const previous = (await visit(site)).exchanges;
     expect((await visit(site, { known: { previous } })).optedOut).toBe(true);
   });
-
-  test('a second attempt asks only for what went unanswered', async () => {
-    const site = { '/robots.txt': OPEN, '/llms.txt': drop, '/': 403 };
-    const attempt = (await visit(site)).exchanges;
-    web.clear();
-    const result = await visit({ '/llms.txt': '# Site' }, { known: { attempt } });
-    expect(web.paths('site.test')).toEqual(['/llms.txt']);
-    expect(result.exchanges.map((each) => each.answer.status)).toEqual([200, 200, 404, 403]);
-  });
 });

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { UserError } from '../user-error.ts';
 import { buildCommand } from './build.ts';
+import { crawlCommand } from './crawl.ts';
 import { importCommand } from './import.ts';
 import { measureCommand } from './measure.ts';
 import { verifyCommand } from './verify.ts';
@@ -22,6 +23,7 @@ const program = new Command('census')
 // Each file declares its command and imports the work only when it runs, so that `census --help` starts quickly.
 const commands: ((program: Command) => Command)[] = [
   importCommand,
+  crawlCommand,
   measureCommand,
   verifyCommand,
   checkCommand,

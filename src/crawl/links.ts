@@ -1,10 +1,8 @@
-import { getDomain } from 'tldts';
 import { parseLlms } from '../signals/llms.ts';
+import { registrable } from '../snapshots/registrable.ts';
 import type { Exchange } from '../snapshots/visit.ts';
 import { siteOf } from './manners.ts';
 import { webAddress } from './redirect.ts';
-
-const registrable = (host: string): string => getDomain(host, { allowPrivateDomains: true }) ?? host;
 
 /**
  * The distinct links of an llms.txt that stay on the host that served it, in order. There are none when that host

@@ -30,6 +30,11 @@ export class Manners {
     this.#stopped.add(siteOf(host));
   }
 
+  /** Starts no further request, to any site. */
+  halt(): void {
+    this.#slots.pause();
+  }
+
   isStopped(host: string): boolean {
     return this.#stopped.has(siteOf(host));
   }

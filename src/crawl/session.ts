@@ -11,12 +11,12 @@ import { type Rules, rulesIn } from './rules.ts';
 export interface Known {
   /** From the previous snapshot: servers are asked whether these still hold. */
   previous?: Exchange[];
-  /** From this crawl's earlier attempt: what was answered then is not asked again. */
-  attempt?: Exchange[];
+  /** From this crawl's earlier attempt: these are not asked again. */
+  settled?: Exchange[];
 }
 
-const answered = (exchanges: Exchange[] | undefined, role: Role, url: string): Exchange | undefined =>
-  exchanges?.find((exchange) => exchange.answer && exchange.role === role && exchange.url === url);
+const find = (exchanges: Exchange[] | undefined, role: Role, url: string): Exchange | undefined =>
+  exchanges?.find((exchange) => exchange.role === role && exchange.url === url);
 
 /** One visit's requests, made one after another and recorded in order. */
 export class Session {
@@ -74,7 +74,7 @@ export class Session {
 
   async #exchange(role: Role, url: URL, hop: number): Promise<Exchange> {
     const permitted = role === 'robots' || role === 'permission' || (await this.allows(url));
-    const kept = permitted && answered(this.#known.attempt, role, url.href);
+    const kept = permitted && find(this.#known.settled, role, url.href);
     if (kept) return { ...kept, hop };
     const result: Result = permitted ? await this.#request(role, url) : { failure: 'disallowed' };
     return { role, url: url.href, hop, time: new Date().toISOString(), ...result };
@@ -84,7 +84,7 @@ export class Session {
     const connection = this.#connections.get(url.origin) ?? new Connection(url.origin, this.#network);
     this.#connections.set(url.origin, connection);
     const limit = role === 'link' || role === 'home' ? 0 : MAX_BODY_BYTES;
-    const earlier = limit > 0 ? answered(this.#known.previous, role, url.href)?.answer : undefined;
+    const earlier = limit > 0 ? find(this.#known.previous, role, url.href)?.answer : undefined;
     const headers = conditionFor(earlier);
     // Visits under way go before new ones, so that few connections stand idle.
     const priority = Math.sign(this.exchanges.length);

@@ -76,7 +76,8 @@ export async function startWeb(sites: Record<string, Site>) {
     const { headers, url: path = '' } = request;
     const entry: Logged = { host: headers.host ?? '', path, headers, start: performance.now() };
     log.push(entry);
-    response.on('close', () => (entry.end = performance.now()));
+    // `close` can come after the client has read the answer and sent its next request.
+    for (const event of ['prefinish', 'close']) response.on(event, () => (entry.end ??= performance.now()));
     const site = sites[entry.host];
     const route = site?.[path as '/'] ?? site?.['*'] ?? 404;
     const answer = (): unknown => {
