@@ -1,5 +1,5 @@
-import type { CrawlerLabel } from '../readings/crawler.ts';
-import { ACCESS_NAMES, type Reading } from '../readings/reading.ts';
+import { type CrawlerLabel, isAi } from '../readings/crawler.ts';
+import { type Access, ACCESS_NAMES, type Reading, readingOf, type Readings } from '../readings/reading.ts';
 
 export interface ReadingWords {
   /** A label: "Blocked", "Blocked with exceptions", "Partly blocked", "Allowed by name" or "Not blocked". */
@@ -29,4 +29,17 @@ export function describeReading(reading: Reading, crawler?: Pick<CrawlerLabel, '
   }[group];
   const verdict = access === 'open' && group === 'named' ? 'Allowed by name' : ACCESS_NAMES[access];
   return { verdict, decidedBy, detail: detailOf(reading) };
+}
+
+/** All the AI crawlers' verdicts in one sentence. */
+export function describeReadings(readings: Readings, crawlers: readonly CrawlerLabel[]): string {
+  const accesses = crawlers.filter(isAi).map(({ token }) => readingOf(readings, token).access);
+  const count = (access: Access): number => accesses.filter((one) => one === access).length;
+  const blocked = count('blocked') === accesses.length ? 'all' : `${count('blocked') || 'none'} of the`;
+  const others = [
+    count('mostly') > 0 && `${count('mostly')} to stay out with exceptions`,
+    count('partly') > 0 && `${count('partly')} to stay out of part of it`,
+  ].filter(Boolean);
+  const rest = others.length > 0 ? ` It asks ${others.join(', and ')}.` : '';
+  return `This file asks ${blocked} ${accesses.length} AI crawlers to stay out of the whole site.${rest}`;
 }

@@ -10,7 +10,8 @@ document.addEventListener('click', async ({ target }) => {
     await navigator.clipboard.writeText(source.textContent.trim());
   } catch {
     // A page served over plain HTTP has no clipboard.
-    getSelection()?.selectAllChildren(source);
+    if (source instanceof HTMLTextAreaElement) source.select();
+    else getSelection()?.selectAllChildren(source);
     outcome = 'Selected: now copy it';
   }
   const status = document.createElement('span');

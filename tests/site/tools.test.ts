@@ -1,0 +1,154 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { open, shippedSite, violations } from '../support/browser.ts';
+
+const FILE = 'User-agent: *\nDisallow: /private\n\nUser-agent: GPTBot\nUser-agent: Claude Bot\nDisallow: /\n';
+const HOSTILE = '<img src="https://tracker.example/x" onerror="document.title=1"><script>alert(1)</script>';
+
+/** A tool's page, and every request that it makes once it has loaded. */
+async function openTool(path, options) {
+  const page = await open(shippedSite().url + path, options);
+  await page.waitForLoadState('networkidle');
+  const requests = [];
+  // A font is fetched when its first character is shown.
+  page.on('request', (request) => request.resourceType() !== 'font' && requests.push(request.url()));
+  return { page, requests };
+}
+
+const cells = (page, token) => page.locator(`tr[data-token="${token}"] td`).allTextContents();
+const focused = (page) => page.evaluate(() => document.activeElement.id);
+const upload = (page, buffer) =>
+  page.setInputFiles('#file-picker', { name: 'robots.txt', mimeType: 'text/plain', buffer });
+
+describe('the checker', () => {
+  test('gives verdicts as the owner types, and leads to each line, by keyboard alone', async () => {
+    const { page, requests } = await openTool('check/');
+    for (let tabs = 0; tabs < 20 && (await focused(page)) !== 'file'; tabs++) await page.keyboard.press('Tab');
+    await page.keyboard.type(FILE);
+    expect(await page.textContent('#summary')).toBe(
+      'This file asks 1 of the 25 AI crawlers to stay out of the whole site.',
+    );
+    expect(await cells(page, 'GPTBot')).toEqual(['Blocked', 'Its own groupLine 6 Disallow: /']);
+    expect(await cells(page, 'ClaudeBot')).toEqual(['Not blocked', 'The catch-all (*)']);
+    expect(await page.locator('.editor-rows .highlighted').allTextContents()).toEqual(['6']);
+    expect(await page.textContent('#mistakes')).toContain('No group names ClaudeBot');
+
+    for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+    expect(await page.evaluate(() => getSelection().toString())).toBe('User-agent: Claude Bot');
+    expect(requests).toEqual([]);
+  });
+
+  test('tests a path, however it is written', async () => {
+    const { page } = await openTool('check/');
+    await page.fill('#file', `${FILE}User-agent: CCBot\nDisallow: /other`);
+    for (const path of ['/private/a?b', 'private', 'https://example.com/private', 'www.example.com/private']) {
+      await page.fill('#path', path);
+      expect(await cells(page, 'ClaudeBot')).toEqual(['Disallowed', 'The catch-all (*)Line 2 Disallow: /private']);
+      expect(await cells(page, 'CCBot')).toEqual(['Allowed', 'Its own group']);
+    }
+  });
+
+  test('reads a dropped file, and says why one in UTF-16 has no verdicts', async () => {
+    const { page } = await openTool('check/');
+    const dataTransfer = await page.evaluateHandle(
+      (text) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], 'robots.txt'));
+        return transfer;
+      },
+      `\uFEFF${FILE.replaceAll('\n', '\r\n')}`,
+    );
+    await page.dispatchEvent('h1', 'drop', { dataTransfer });
+    await expect.poll(() => cells(page, 'GPTBot')).toEqual(['Blocked', 'Its own groupLine 6 Disallow: /']);
+
+    await upload(page, Buffer.from(`\uFEFF${FILE}`, 'utf16le'));
+    await expect.poll(() => page.textContent('#summary')).toContain('saved as UTF-16');
+    expect(await page.isVisible('#verdicts')).toBe(false);
+  });
+
+  test('keeps a highlight on its line far down a long file', async () => {
+    const { page } = await openTool('check/');
+    await upload(page, Buffer.from(`${'# filler\n'.repeat(20_000)}${FILE}${'# filler\n'.repeat(50)}`));
+    await page.click('tr[data-token="GPTBot"] button');
+    const row = page.locator('.editor-rows .highlighted', { hasText: '20006' });
+    const { y, height } = await row.boundingBox();
+    const field = await page.locator('#file').boundingBox();
+    await page.mouse.click(field.x + 5, y + height / 2);
+    const caret = await page.$eval('#file', ({ value, selectionStart }) => value.slice(0, selectionStart));
+    expect(caret.split('\n')).toHaveLength(20_006);
+  });
+
+  test('keeps hostile text as text', async () => {
+    const { page, requests } = await openTool(`check/?domain=${encodeURIComponent(HOSTILE)}`);
+    await page.fill('#file', `User-agent: *\nDisallow: / # \u202e${HOSTILE}\nContent-Signal: ${HOSTILE}`);
+    expect((await cells(page, 'GPTBot'))[1]).toContain(`# \\u202e${HOSTILE}`);
+    expect(await page.locator('#tool :is(img, script)').count()).toBe(0);
+    expect(await page.isVisible('#domain')).toBe(false);
+    expect(requests).toEqual([]);
+  });
+
+  test('links to the file of a domain outside the panels, and does not fetch it', async () => {
+    const { page } = await openTool('check/?domain=https://WWW.Example.com/page');
+    expect(await page.getAttribute('#domain a', 'href')).toBe('https://www.example.com/robots.txt');
+    expect(await page.innerText('#domain')).toContain('do not let a static page');
+  });
+});
+
+describe('the builder', () => {
+  test('takes choices by keyboard, by purpose and by crawler', async () => {
+    const { page, requests } = await openTool('builder/', { permissions: ['clipboard-read', 'clipboard-write'] });
+    await page.focus('input[name="search"]:checked');
+    await page.keyboard.press('ArrowLeft');
+    expect(await page.textContent('#summary')).toContain('asks 7 of the 25');
+    for (const key of ['Tab', 'Enter', 'Tab', 'ArrowUp']) await page.keyboard.press(key);
+    expect(await page.locator('input[name="search"]:checked').count()).toBe(0);
+    const lines = await page.inputValue('#output');
+    expect(lines).toMatch(/^User-agent: Claude-SearchBot\n[^]*Disallow: \/\n\nUser-agent: OAI-SearchBot\nAllow: \/\n$/);
+
+    await page.press('[data-copy]', 'Enter');
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(lines.trim());
+    expect(requests).toEqual([]);
+  });
+
+  test('merges into an opened file, shows what it takes out, and downloads it with its line endings', async () => {
+    const { page } = await openTool('builder/');
+    await upload(
+      page,
+      Buffer.from(`User-agent: *\r\nDisallow: /a\r\nUser-agent: GPTBot\r\nDisallow: / #${HOSTILE}\r\n`),
+    );
+    await page.getByRole('button', { name: 'Allow all AI' }).click();
+    await expect
+      .poll(() => page.locator('#removed li').allTextContents())
+      .toEqual(['User-agent: GPTBot', `Disallow: / #${HOSTILE}`]);
+    const [download] = await Promise.all([page.waitForEvent('download'), page.click('#download')]);
+    expect(readFileSync(await download.path(), 'utf8')).toBe('User-agent: *\r\nDisallow: /a\r\n');
+  });
+
+  test('will not rewrite a file whose bytes it would change', async () => {
+    const { page } = await openTool('builder/');
+    await page.getByRole('button', { name: 'Block all AI' }).click();
+    await upload(page, Buffer.from('User-agent: *\nDisallow: /café', 'latin1'));
+    await expect.poll(() => page.textContent('#summary')).toContain('not in UTF-8');
+    expect(await page.isVisible('#output')).toBe(false);
+  });
+});
+
+describe.each(['check/?domain=example.com', 'builder/'])('%s', (path) => {
+  test.each([
+    ['light', 1280],
+    ['dark', 320],
+  ])('passes axe when in use and fits the screen: %s, %i px', async (colorScheme, width) => {
+    const { page } = await openTool(path, { colorScheme, viewport: { width, height: 800 } });
+    await page.fill('#file', `${FILE}Content-Signal: ai-train=no\nUser-agent: CCBot\nDisallow: ${'x'.repeat(300)}`);
+    if (path === 'builder/') await page.getByRole('button', { name: 'No training, yes search' }).click();
+    await page.$$eval('details', (all) => all.forEach((one) => (one.open = true)));
+    expect(await violations(page)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  });
+
+  test('says what to do with scripts off', async () => {
+    const page = await open(shippedSite().url + path, { javaScriptEnabled: false });
+    expect(await page.innerText('main')).toContain('needs JavaScript');
+    expect(await page.isVisible('#tool')).toBe(false);
+  });
+});
