@@ -1,0 +1,103 @@
+import { execFile } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { CONCURRENCY, TIMEOUT_SECONDS } from '../../src/crawl/limits.ts';
+import { PACKAGE_ROOT } from '../../src/editions/built-in.ts';
+import { snapshotPath } from '../../src/snapshots/place.ts';
+import { readVisits } from '../../src/snapshots/read.ts';
+import { count } from '../../src/snapshots/text.ts';
+import type { Exchange } from '../../src/snapshots/visit.ts';
+import { startWeb, type Web } from '../../tests/support/web/index.ts';
+import { READ, simulatedPanel, SIZE, WAIT_MS } from './crawl-web.ts';
+
+const PEER = '@crawlee/http@3.18.1';
+const DATE = '2026-01-01';
+/** Loaded into a timed process, to print what it used as its last line. */
+const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))`;
+
+const execute = promisify(execFile);
+
+async function run(web: Web, cwd: string, args: string[]) {
+  web.clear();
+  const start = performance.now();
+  const options = { cwd, env: { ...process.env, ...web.env } };
+  const { stdout } = await execute(process.execPath, ['--import', REPORT_USAGE, ...args], options);
+  const usage = JSON.parse(stdout.trim().split('\n').at(-1)!) as NodeJS.ResourceUsage;
+  return {
+    stdout,
+    wall: (performance.now() - start) / 1000,
+    cpu: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+    megabytes: usage.maxRSS / 1024,
+    served: web.log.length,
+  };
+}
+
+/** Every request of a crawl, retries included. A block of visits goes step by step, so the peer can reuse connections. */
+async function requestsIn(snapshot: string): Promise<Exchange[]> {
+  const requests: (Exchange & { order: number })[] = [];
+  let visits = 0;
+  for await (const { exchanges } of readVisits(snapshot)) {
+    const block = Math.floor(visits++ / (2 * CONCURRENCY));
+    exchanges.forEach((exchange, step) => requests.push({ ...exchange, order: block * 100 + step }));
+  }
+  // The peer has no address guard.
+  return requests.filter(({ failure }) => failure !== 'private-address').sort((a, b) => a.order - b.order);
+}
+
+/** Whole processes on the compiled command. Ours also writes the WARC and measures the edition; the peer only fetches. */
+export default async function crawling(): Promise<Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'census-bench-'));
+  const { domains, sites } = simulatedPanel();
+  const web = await startWeb(sites);
+  try {
+    await execute('npm', ['install', '--ignore-scripts', '--prefix', scratch, PEER]);
+    writeFileSync(join(scratch, 'list.txt'), domains.join('\n'));
+    const command = [join(PACKAGE_ROOT, 'bin/census.js'), 'crawl', 'list.txt', '--panel', 'bench', '--date', DATE];
+    const ours = await run(web, scratch, [...command, ...web.args]);
+    if (!ours.stdout.includes(`read ${count(READ)} of ${count(SIZE)}`))
+      throw new Error(`Wrong outcomes: ${ours.stdout}`);
+
+    const requests = await requestsIn(snapshotPath(join(scratch, 'data'), 'bench', DATE));
+    const waits = requests.map(({ answer, failure }) =>
+      answer ? WAIT_MS / 1000 : failure === 'timeout' ? TIMEOUT_SECONDS : 0,
+    );
+    const ideal = waits.reduce((sum, wait) => sum + wait) / CONCURRENCY;
+    writeFileSync(join(scratch, 'urls.json'), JSON.stringify(requests.map(({ url }) => url)));
+    const settings = [scratch, 'urls.json', web.options.resolver, String(CONCURRENCY), String(TIMEOUT_SECONDS)];
+    const peer = await run(web, scratch, [join(import.meta.dirname, 'crawl-peer.js'), ...settings]);
+    if (Math.abs(peer.served - ours.served) > ours.served / 100) {
+      throw new Error(`The servers saw ${ours.served} requests from us and ${peer.served} from the peer.`);
+    }
+
+    const work = `census crawl, ${count(SIZE)} simulated domains`;
+    return [
+      {
+        work: `${work}: wall time`,
+        ours: `${ours.wall.toFixed(0)} s`,
+        peer: `the ideal, ${ideal.toFixed(0)} s`,
+        ratio: `${(ours.wall / ideal).toFixed(2)} of the ideal`,
+        target: 'at most 1.25',
+      },
+      {
+        work: `${work}: CPU time`,
+        ours: `${ours.cpu.toFixed(1)} s`,
+        peer: `Crawlee’s HttpCrawler on the same ${count(requests.length, 'request')}, ${peer.cpu.toFixed(1)} s`,
+        ratio: `${(peer.cpu / ours.cpu).toFixed(1)}×`,
+        target: '2×',
+      },
+      {
+        work: `${work}: peak memory`,
+        ours: `${ours.megabytes.toFixed(0)} MB`,
+        peer: `Crawlee’s HttpCrawler, ${peer.megabytes.toFixed(0)} MB`,
+        ratio: `${(peer.megabytes / ours.megabytes).toFixed(1)}×`,
+        target: 'under 400 MB',
+      },
+    ];
+  } finally {
+    web.close();
+    rmSync(scratch, { recursive: true });
+  }
+}
