@@ -32,7 +32,8 @@ export interface ParsedLlms {
 /** Markdown nested deeper than this is read as plain text. */
 const MAX_NESTING = 20;
 const markdown = new MarkdownIt('commonmark', { maxNesting: MAX_NESTING });
-const HTML = /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body|script|meta|div|title|h1|p|br)[\s>/]/i;
+const HTML =
+  /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body|script|style|link|center|iframe|meta|div|title|h1|p|br)[\s>/]/i;
 const NOT_TEXT = /^(?:image|audio|video|font)\/|^application\/(?:json|javascript|pdf|zip|xml)/i;
 
 function isRobotsTxt(body: Uint8Array): boolean {

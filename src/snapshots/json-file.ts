@@ -11,7 +11,10 @@ export function readJsonFile<T>(path: string, schema: (z: typeof Zod) => ZodType
   if (/[\0\uFFFD]/.test(text)) throw new UserError(`${path} is not in UTF-8. Save it with that encoding.`);
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    // Control characters have no place in a page, an image or a feed.
+    value = JSON.parse(text, (_, field: unknown) =>
+      typeof field === 'string' ? field.replace(/\p{Cc}+/gu, ' ') : field,
+    );
   } catch (error) {
     const line = /line \d+/.exec((error as Error).message)?.[0];
     throw new UserError(

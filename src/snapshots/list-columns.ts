@@ -15,9 +15,11 @@ export interface ListColumns {
 
 /** A whole number from 1, however a spreadsheet groups its digits. `null` for a blank; `undefined` for anything else. */
 export function rankOf(cell = ''): number | null | undefined {
-  const digits = /^#?(\d+|[1-9]\d{0,2}(?:[,.'’\s]\d{3})+)(?:[.,]00?|\.)?$/.exec(cell)?.[1];
-  if (digits === undefined) return NO_RANK.test(cell) ? null : undefined;
-  const rank = Number(digits.replace(/\D/g, ''));
+  if (NO_RANK.test(cell)) return null;
+  const text = cell.normalize('NFKC');
+  const digits = /^#?(\d+|[1-9]\d{0,2}(?:[,.'’\s]\d{3})+)(?:[.,]00?|\.)?$/.exec(text)?.[1]?.replace(/\D/g, '');
+  // R writes 100000 as 1e+05.
+  const rank = Number(digits ?? /^\d(\.\d+)?e\+\d+$/i.exec(text)?.[0]);
   return rank >= 1 && Number.isSafeInteger(rank) ? rank : undefined;
 }
 

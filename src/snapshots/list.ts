@@ -92,7 +92,10 @@ export function readList(path: string, bytes: Buffer = readInput(path, MAX_TABLE
       if (rank !== null && rank < (known.rank ?? Infinity)) known.rank = rank;
     } else entries.set(domain, { domain, rank });
   });
-  if (entries.size === 0) throw new UserError(`${path} lists no domains. Write one on each line, or "rank,domain".`);
+  if (entries.size === 0) {
+    const why = dropped[0] ? ` (line ${dropped[0].line}: ${dropped[0].reason})` : '';
+    throw new UserError(`${path} lists no domains${why}. Write one on each line, or "rank,domain".`);
+  }
   return { entries: [...entries.values()].sort(byRank), dropped, sha256: hash('sha256', bytes) };
 }
 

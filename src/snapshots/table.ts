@@ -52,7 +52,7 @@ function layoutOf(text: string): { delimiter: string; head: TableRow[] } {
       const head: TableRow[] = [];
       parseRows(sample, { delimiter, skip_records_with_error: true }, (row) => head.push(row));
       const split = head.filter((row) => row.cells.length > 1).length;
-      return { delimiter, head, score: delimiter === '\0' ? head.length / 2 : split };
+      return { delimiter, head, score: delimiter === '\0' ? 0.5 : split >= head.length / 2 ? split : 0 };
     })
     .sort((a, b) => b.score - a.score);
   return best!;
