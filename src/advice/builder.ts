@@ -9,7 +9,7 @@ import { type Choice, type Choices, linesFor } from './choices.ts';
 import { groupRecords, orphansOf } from './orphans.ts';
 import { linesOf } from './quote.ts';
 
-export interface BuiltLine {
+interface BuiltLine {
   text: string;
   change?: 'added' | 'removed';
 }

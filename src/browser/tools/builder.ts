@@ -20,7 +20,7 @@ const input = fileInput(show);
 
 function build(): Built {
   const body = input.body();
-  const text = new TextDecoder().decode(body);
+  const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(body);
   const refused = whyNotAFile(body, parseRobots(body));
   if (refused) return { refused };
   // Writing such a file out again would change the bytes of its paths, and so what they match.

@@ -1,0 +1,137 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Page } from 'playwright';
+import { PACKAGE_ROOT, SHIPPED_DATA } from '../../src/editions/built-in.ts';
+import { loadCrawlers } from '../../src/editions/crawlers.ts';
+import { MAX_BYTES } from '../../src/robots/index.ts';
+import { median } from '../../src/stats/median.ts';
+import { launch } from '../../tests/support/chromium.ts';
+import { serve } from '../../tests/support/serve.ts';
+
+type Row = Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>;
+
+const CENSUS = join(PACKAGE_ROOT, 'bin/census.js');
+const KEYS = 21;
+const tokens = loadCrawlers(SHIPPED_DATA).map(({ token }) => token);
+const group = (token: string, path: string): string => `User-agent: ${token}\nDisallow: ${path}\n\n`;
+
+/** A head, then lines up to just under the size limit. */
+function filled(head: string, line: (index: number) => string): string {
+  let text = head;
+  for (let index = 0; text.length < MAX_BYTES - 200; index++) text += line(index);
+  return text;
+}
+
+const SMALL =
+  tokens
+    .slice(0, 12)
+    .map((token) => group(token, '/'))
+    .join('') + group('*', '/account/');
+const LARGE = filled(SMALL, (index) => `Disallow: /catalogue/section-${index}/page\n`);
+/** Each crawler has a rule of its own beside the shared ones, so no two can share a reading. */
+const EVERYONE =
+  tokens.map((token) => group(token, `/${token}`)).join('') + tokens.map((token) => `User-agent: ${token}\n`).join('');
+const HOSTILE = {
+  'wildcard rules': filled(EVERYONE, (index) => `${index % 2 ? 'Allow' : 'Disallow'}: /*${index}*a*\n`),
+  'thousands of groups': filled('', (index) => group(`${tokens[index % tokens.length]}, bot${index}`, `/${index}`)),
+  'rules that all match': filled(EVERYONE, () => 'Allow:/\nDisallow:/\n'),
+};
+
+/** The median milliseconds of each Node command line. They take turns, after one round to warm the caches. */
+function race(commands: string[][], rounds: number): number[] {
+  const times = commands.map((): number[] => []);
+  for (let round = -1; round < rounds; round++) {
+    commands.forEach((args, index) => {
+      const start = performance.now();
+      execFileSync(process.execPath, args, { stdio: 'ignore' });
+      if (round >= 0) times[index]!.push(performance.now() - start);
+    });
+  }
+  return times.map(median);
+}
+
+function commandRow(dir: string, work: string, text: string, rounds: number, target: string): Row {
+  const file = join(dir, 'robots.txt');
+  writeFileSync(file, text);
+  const [ours, bare] = race(
+    [
+      [CENSUS, 'check', file],
+      ['-e', '0'],
+    ],
+    rounds,
+  ) as [number, number];
+  const [time, peer, ratio] = [
+    `${ours.toFixed(0)} ms`,
+    `node -e 0, ${bare.toFixed(0)} ms`,
+    `${(ours - bare).toFixed(0)} ms more`,
+  ];
+  return { work, ours: time, peer, ratio, target };
+}
+
+/** The median milliseconds from a key going down to the end of the next frame, typing at the end of the text. */
+async function keyToPaint(page: Page): Promise<number> {
+  await page.press('#file', 'ControlOrMeta+End');
+  const times: number[] = [];
+  for (let key = 0; key < KEYS; key++) {
+    const timer = await page.evaluateHandle(() => ({
+      done: new Promise<number>((resolve) => {
+        const painted = (start: number): void => void setTimeout(() => resolve(performance.now() - start));
+        const typed = (start: number): void =>
+          addEventListener('input', () => requestAnimationFrame(() => painted(start)), { once: true });
+        addEventListener('keydown', ({ timeStamp }) => typed(timeStamp), { once: true });
+      }),
+    }));
+    await page.keyboard.press('x');
+    times.push(await timer.evaluate(({ done }) => done));
+  }
+  return median(times);
+}
+
+async function checkerRow(dir: string): Promise<Row> {
+  const site = join(dir, 'site');
+  const [server, browser] = await Promise.all([serve(site), launch()]);
+  try {
+    execFileSync(process.execPath, [CENSUS, 'build', '--data', SHIPPED_DATA, '--out', site], { stdio: 'ignore' });
+    const page = await browser.newPage();
+    await page.goto(`${server.url}check/`);
+    await page.setInputFiles('#file-picker', {
+      name: 'robots.txt',
+      mimeType: 'text/plain',
+      buffer: Buffer.from(LARGE),
+    });
+    await page.getByText('This file asks 12 of the').waitFor();
+    const ours = await keyToPaint(page);
+    await page.goto('about:blank');
+    await page.setContent('<textarea id="file" wrap="off" spellcheck="false" rows="20"></textarea>');
+    await page.$eval('textarea', (field, text) => void (field.value = text), LARGE);
+    const bare = await keyToPaint(page);
+    return {
+      work: 'The checker on a 500 KiB file, key to paint',
+      ours: `${ours.toFixed(0)} ms`,
+      peer: `a bare text area, ${bare.toFixed(0)} ms`,
+      ratio: `${(ours - bare).toFixed(0)} ms more`,
+      target: 'under 100 ms',
+    };
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}
+
+/** Needs the compiled command. All its files are made up. */
+export default async function check(): Promise<Row[]> {
+  const dir = mkdtempSync(join(tmpdir(), 'census-bench-'));
+  try {
+    return [
+      commandRow(dir, 'census check, a small file', SMALL, 21, 'at most 100 ms more'),
+      ...Object.entries(HOSTILE).map(([name, text]) =>
+        commandRow(dir, `census check, 500 KiB of ${name}`, text, 3, 'under 1 s'),
+      ),
+      await checkerRow(dir),
+    ];
+  } finally {
+    rmSync(dir, { recursive: true });
+  }
+}
