@@ -29,7 +29,7 @@ export interface ParsedLlms {
   baseUrl?: string;
 }
 
-/** Markdown nested deeper than this is read as plain text. */
+/** Markdown nested deeper than this is ignored. */
 const MAX_NESTING = 20;
 const markdown = new MarkdownIt('commonmark', { maxNesting: MAX_NESTING });
 const HTML =
