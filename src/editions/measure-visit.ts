@@ -34,7 +34,7 @@ export function measureVisit(visit: Visit, crawlers: readonly CrawlerLabel[]): R
   const llms = measureLlms(visit, host);
   const read = measureBody(body, sha256, llms.llms, crawlers);
   if (read === 'opted-out') return read;
-  if (read === 'not-a-file') return { ...row, outcome: read };
+  if (typeof read === 'string') return { ...row, outcome: read };
   if (row.outcome === 'file') row.sha256 = sha256;
   return Object.assign(row, read, read.llms === llms.llms && llms, measureTdm(visit));
 }

@@ -6,6 +6,7 @@ export const OUTCOME_NAMES = {
   file: 'A robots.txt file',
   'no-file': 'No robots.txt, so no rules',
   'not-a-file': 'A web page, bot check or error text in place of the file',
+  'too-intricate': 'A file with too many overlapping wildcard rules to compare',
   refused: 'The site refused the request',
   'rate-limited': 'The site asked us to slow down',
   'server-error': 'A server error',

@@ -1,5 +1,5 @@
 import type { Group, Robots, Rule } from '../robots/index.ts';
-import { rankOf, winnerOn } from '../robots/rule.ts';
+import { ALWAYS_OPEN, rankOf, winnerOn } from '../robots/rule.ts';
 import { PatternTree } from './pattern-tree.ts';
 
 /** Paths of this many characters in all are tried rule by rule. Most files need fewer, and never pay for a tree. */
@@ -18,38 +18,41 @@ interface SharedRule {
   groups: bigint;
 }
 
-/** Tests a path against all the groups at once, and remembers the answer. */
-function indexGroups(groups: Group[]): (rule: Rule, group: Group) => boolean {
+/** Returns a function that gives the groups to which a rule's own path is closed, from one search for them all. */
+function indexGroups(groups: Group[], listed: Rule[]): (rule: Rule) => Set<Group> {
+  const ids = [...new Set(groups.map(({ id }) => id))];
+  const bits = groups.map(({ id }) => 1n << BigInt(ids.indexOf(id)));
+  const lines = (listed.at(-1)?.line ?? 0) + 1;
+  const holders = new Array<bigint>(lines).fill(0n);
+  bits.forEach((bit, index) => {
+    if (bits.indexOf(bit) === index) for (const { line } of groups[index]!.rules()) holders[line]! |= bit;
+  });
+
   const tree = new PatternTree<SharedRule>();
-  const bits = new Map<string, bigint>();
   const [allows, disallows] = [new Map<string, SharedRule>(), new Map<string, SharedRule>()];
-  for (const group of groups) {
-    if (bits.has(group.id)) continue;
-    const bit = 1n << BigInt(bits.size);
-    bits.set(group.id, bit);
-    for (const rule of group.rules()) {
-      const known = rule.allow ? allows : disallows;
-      let shared = known.get(rule.pattern);
-      if (!shared) {
-        known.set(rule.pattern, (shared = { rank: rankOf(rule), allow: rule.allow, groups: 0n }));
-        tree.add(rule.pattern, shared);
-      }
-      shared.groups |= bit;
+  for (const rule of listed) {
+    if (holders[rule.line] === 0n) continue;
+    const known = rule.allow ? allows : disallows;
+    let shared = known.get(rule.pattern);
+    if (!shared) {
+      known.set(rule.pattern, (shared = { rank: rankOf(rule), allow: rule.allow, groups: 0n }));
+      tree.add(rule.pattern, shared);
     }
+    shared.groups |= holders[rule.line]!;
   }
 
-  const closedTo = (path: string): bigint => {
-    if (path === '/robots.txt') return 0n;
-    const matching: SharedRule[] = [];
-    tree.search(path, (rule) => matching.push(rule));
+  const sets = new Map<bigint, Set<Group>>();
+  const closedTo = (path: string): Set<Group> => {
     let closed = 0n;
+    const matching = path === ALWAYS_OPEN ? [] : tree.search(path);
     for (const { allow, groups } of matching.sort((a, b) => a.rank - b.rank)) {
       closed = allow ? closed & ~groups : closed | groups;
     }
-    return closed;
+    if (!sets.has(closed)) sets.set(closed, new Set(groups.filter((_, index) => closed & bits[index]!)));
+    return sets.get(closed)!;
   };
-  const byLine: bigint[] = [];
-  return (rule, group) => ((byLine[rule.line] ??= closedTo(ownPath(rule))) & bits.get(group.id)!) === 0n;
+  const byLine = new Array<Set<Group>>(lines);
+  return (rule) => (byLine[rule.line] ??= closedTo(ownPath(rule)));
 }
 
 /** Answers questions about the paths that a file's own rules list, for the groups given. */
@@ -57,8 +60,7 @@ export class OwnPaths {
   readonly #robots: Robots;
   readonly #groups: Group[];
   #direct = DIRECT_CHARACTERS;
-  #indexed: ReturnType<typeof indexGroups> | undefined;
-  #listed: Rule[] | undefined;
+  #closedTo: ReturnType<typeof indexGroups> | undefined;
 
   constructor(robots: Robots, groups: Group[]) {
     this.#robots = robots;
@@ -67,7 +69,7 @@ export class OwnPaths {
 
   /** Whether an Allow opens its own path. One for /robots.txt, which is always open, does not count. */
   isException(rule: Rule, group: Group): boolean {
-    return this.#isOpen(rule, group) && ownPath(rule) !== '/robots.txt';
+    return this.#isOpen(rule, group) && ownPath(rule) !== ALWAYS_OPEN;
   }
 
   isClosedOnlyTo(rule: Rule, group: Group, other: Group): boolean {
@@ -79,11 +81,14 @@ export class OwnPaths {
     if (!group.disallowsAnything()) return false;
     const differs = (rule: Rule): boolean => this.isClosedOnlyTo(rule, group, other);
     // The group's own rules are by far the likeliest.
-    return group.rules().some(differs) || (this.#listed ??= this.#robots.rules()).some(differs);
+    return group.rules().some(differs) || this.#robots.rules().some(differs);
   }
 
   #isOpen(rule: Rule, group: Group): boolean {
-    if ((this.#direct -= rule.pattern.length) < 0) return (this.#indexed ??= indexGroups(this.#groups))(rule, group);
+    if (!this.#closedTo && (this.#direct -= rule.pattern.length) < 0) {
+      this.#closedTo = indexGroups(this.#groups, this.#robots.rules());
+    }
+    if (this.#closedTo) return !this.#closedTo(rule).has(group);
     const path = ownPath(rule);
     return winnerOn(path, group.rules(path))?.allow ?? true;
   }

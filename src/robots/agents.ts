@@ -1,5 +1,5 @@
 import { CR, HASH, isBlank, LF } from './bytes.ts';
-import { type Lines, valueOffset } from './lines.ts';
+import { type Lines, offsetOf } from './lines.ts';
 
 /** The lower-case form of each byte that a token may hold, else 0. Unlike RFC 9309 2.2.1, digits count: AI2Bot. */
 const TOKEN = Uint8Array.from({ length: 256 }, (_, byte) => {
@@ -27,12 +27,14 @@ function isToken(bytes: Uint8Array, at: number, token: string): boolean {
 
 /** Indexes of the User-agent lines that name a token, or the catch-all for `*`. */
 export function linesNaming(lines: Lines, token: string): number[] | undefined {
-  const { bytes, agents } = lines;
+  const { bytes, entries, agents } = lines;
   const catchAll = token === '*';
+  const initial = token.charCodeAt(0) | 32;
   let found: number[] | undefined;
   for (let i = 0; i < agents.length; i++) {
     const index = agents[i]!;
-    const at = valueOffset(lines, index);
+    const at = offsetOf(entries[index]!);
+    if (at === bytes.length || (bytes[at]! | 32) !== initial) continue;
     if (!(catchAll ? isCatchAll(bytes, at) : isToken(bytes, at, token))) continue;
     if (found) found.push(index);
     else found = [index];
@@ -43,7 +45,7 @@ export function linesNaming(lines: Lines, token: string): number[] | undefined {
 /** The name on a User-agent line as a crawler reads it: `*`, a token as written, or nothing. */
 export function tokenAt(lines: Lines, index: number): string {
   const { bytes } = lines;
-  let at = valueOffset(lines, index);
+  let at = offsetOf(lines.entries[index]!);
   if (isCatchAll(bytes, at)) return '*';
   let token = '';
   while (at < bytes.length && TOKEN[bytes[at]!] !== 0) token += String.fromCharCode(bytes[at++]!);

@@ -26,6 +26,7 @@ function encode(text: string): Uint8Array {
 /** The bytes that count: the first {@link MAX_BYTES}, less a line that the limit cuts. */
 export function readableBytes(input: Uint8Array | string): Uint8Array {
   const bytes = typeof input === 'string' ? encode(input) : input;
+  if (!ArrayBuffer.isView(bytes)) throw new TypeError('A robots.txt must be a string or a Uint8Array.');
   if (bytes.length <= MAX_BYTES) return bytes;
   let end = MAX_BYTES;
   while (end > 0 && bytes[end] !== LF && bytes[end] !== CR) end--;

@@ -1,21 +1,25 @@
 import { normalise, normalisePath } from './escapes.ts';
-import { AGENT, ALLOW, DISALLOW, kindOf, type Lines, valueBytes, valueOffset } from './lines.ts';
-import { mayMatch, type Rule, winnerOn } from './rule.ts';
+import * as layout from './lines.ts';
+import type { Lines } from './lines.ts';
+import * as matching from './rule.ts';
+import type { Rule } from './rule.ts';
+
+// Local for speed, as in scan.ts.
+const { ALLOW, DISALLOW, kindOf, offsetOf, valueEnd } = layout;
+const { isUsable, mayMatch, winnerOn } = matching;
 
 /** Whose rules a crawler follows. */
 export type GroupKind = 'named' | 'fallback' | 'catch-all' | 'none';
 
 const REMEMBERED_PATHS = 32;
 
-function ruleAt(source: Lines, index: number): Rule | null {
-  let rule = source.rules?.get(index);
-  if (rule === undefined) {
-    const pattern = normalise(valueBytes(source, index), 'pattern');
-    const usable = pattern[0] === '/' || pattern[0] === '*';
-    rule = usable ? { allow: kindOf(source.entries[index]!) === ALLOW, pattern, line: index + 1 } : null;
-    (source.rules ??= new Map()).set(index, rule);
-  }
-  return rule;
+function ruleAt(source: Lines, index: number): Rule {
+  const { bytes, entries } = source;
+  return ((source.rules ??= new Array<Rule>(entries.length))[index] ??= {
+    allow: kindOf(entries[index]!) === ALLOW,
+    pattern: normalise('pattern', bytes, offsetOf(entries[index]!), valueEnd(source, index)),
+    line: index + 1,
+  });
 }
 
 /** All the groups that name one token, merged (RFC 9309 2.2.1). */
@@ -35,11 +39,13 @@ export class Group {
     this.#agents = agents;
     const { entries } = source;
     let at = 0;
+    let next = 0;
     for (const agent of agents) {
       if (agent < at) continue;
       for (at = agent; at < entries.length && kindOf(entries[at]!) < ALLOW;) at++;
       const first = at;
-      while (at < entries.length && kindOf(entries[at]!) !== AGENT) at++;
+      while (next < source.agents.length && source.agents[next]! < first) next++;
+      at = next < source.agents.length ? source.agents[next]! : entries.length;
       this.#spans.push(first, at);
     }
   }
@@ -54,20 +60,19 @@ export class Group {
     return (this.#id ??= this.#spans.join());
   }
 
-  /** The rules that can match a path, in the file's order. With `path`, leaves out most that do not match it. */
+  /** The rules that can match a path, in the file's order. With a normalised `path`, leaves out most that miss it. */
   rules(path?: string): Rule[] {
     const source = this.#source;
     const spans = this.#spans;
-    const { bytes, entries } = source;
+    const { bytes, entries, cuts } = source;
     const rules: Rule[] = [];
     for (let span = 0; span < spans.length; span += 2) {
       for (let index = spans[span]!, end = spans[span + 1]!; index < end; index++) {
-        if (kindOf(entries[index]!) < ALLOW) continue;
-        const start = valueOffset(source, index);
-        if (bytes[start] !== 47 && bytes[start] !== 42) continue;
-        if (path !== undefined && !source.cuts?.has(index) && !mayMatch(bytes, start, path)) continue;
-        const rule = ruleAt(source, index);
-        if (rule) rules.push(rule);
+        const entry = entries[index]!;
+        if (kindOf(entry) < ALLOW) continue;
+        const start = offsetOf(entry);
+        if (!isUsable(bytes, start)) continue;
+        if (path === undefined || mayMatch(bytes, start, path) || cuts?.has(index)) rules.push(ruleAt(source, index));
       }
     }
     return rules;
@@ -79,9 +84,7 @@ export class Group {
     const spans = this.#spans;
     for (let span = 0; span < spans.length; span += 2) {
       for (let index = spans[span]!; index < spans[span + 1]!; index++) {
-        if (kindOf(entries[index]!) !== DISALLOW) continue;
-        const first = bytes[valueOffset(this.#source, index)];
-        if (first === 47 || first === 42) return true;
+        if (kindOf(entries[index]!) === DISALLOW && isUsable(bytes, offsetOf(entries[index]!))) return true;
       }
     }
     return false;

@@ -1,9 +1,10 @@
 import { linesNaming } from './agents.ts';
 import { readableBytes } from './bytes.ts';
 import { Group, type GroupKind } from './group.ts';
-import { type Lines, scan } from './lines.ts';
+import type { Lines } from './lines.ts';
 import { type Block, blocksOf, valueText } from './records.ts';
 import type { Rule } from './rule.ts';
+import { scan } from './scan.ts';
 
 export { MAX_BYTES } from './bytes.ts';
 export type { Group, GroupKind } from './group.ts';

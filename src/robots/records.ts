@@ -1,5 +1,5 @@
 import { tokenAt } from './agents.ts';
-import { AGENT, ALLOW, DISALLOW, kindOf, type Lines, OTHER, valueBytes } from './lines.ts';
+import { AGENT, ALLOW, DISALLOW, kindOf, type Lines, offsetOf, OTHER, valueEnd } from './lines.ts';
 
 /** A line that is neither User-agent, Allow nor Disallow, such as Sitemap or Content-Signal. */
 export interface OtherRecord {
@@ -22,7 +22,7 @@ const decoder = new TextDecoder();
 
 /** The text of a User-agent, Allow or Disallow line's value. */
 export function valueText(lines: Lines, index: number): string {
-  return decoder.decode(valueBytes(lines, index));
+  return decoder.decode(lines.bytes.subarray(offsetOf(lines.entries[index]!), valueEnd(lines, index)));
 }
 
 function otherRecord(text: string, line: number): OtherRecord {

@@ -1,0 +1,85 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../../src/editions/built-in.ts';
+import { ORDINARY_PAGES } from '../../src/readings/reading.ts';
+import { parseRobots } from '../../src/robots/index.ts';
+import { median } from '../../src/stats/median.ts';
+import { filesIn, ORIGIN, robotsParser, TOKENS } from '../readers/corpus.ts';
+
+const SHARED = join(PACKAGE_ROOT, '../shared');
+const WARM_UP_ROUNDS = 2;
+
+const JOBS = [
+  { name: 'one question a file', agents: ['GPTBot'], pages: ['/'], rounds: 15, target: '17×' },
+  { name: `${TOKENS.length} crawlers by 4 pages`, agents: TOKENS, pages: ORDINARY_PAGES, rounds: 3, target: '30×' },
+];
+
+function sampleFiles(): Buffer[] {
+  const dir = mkdtempSync(join(tmpdir(), 'census-bench-'));
+  try {
+    execFileSync('tar', ['-xzf', join(SHARED, 'samples/robots-10000.tar.gz'), '-C', dir]);
+    return filesIn(dir).map((path) => readFileSync(path));
+  } finally {
+    rmSync(dir, { recursive: true });
+  }
+}
+
+function ours(files: (Uint8Array | string)[], agents: string[], pages: string[]): number {
+  let allowed = 0;
+  for (const file of files) {
+    const robots = parseRobots(file);
+    for (const agent of agents) for (const page of pages) if (robots.isAllowed(agent, page)) allowed++;
+  }
+  return allowed;
+}
+
+function peer(files: string[], agents: string[], urls: string[]): number {
+  let allowed = 0;
+  for (const file of files) {
+    const robots = robotsParser(file);
+    for (const agent of agents) for (const url of urls) if (robots.isAllowed(url, agent)) allowed++;
+  }
+  return allowed;
+}
+
+/** The median milliseconds of each runner. They take turns, and must count about as many pages allowed. */
+function race(runners: (() => number)[], rounds: number): number[] {
+  const times = runners.map((): number[] => []);
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    const counts = runners.map((run, index) => {
+      const start = performance.now();
+      const allowed = run();
+      if (round >= 0) times[index]!.push(performance.now() - start);
+      return allowed;
+    });
+    if (Math.min(...counts) < Math.max(...counts) * 0.98) throw new Error(`The readers disagree: ${counts.join(', ')}`);
+  }
+  return times.map(median);
+}
+
+/** Parsing is timed; reading from disk is not, and neither is decoding the text that robots-parser needs. */
+export default async function reader(): Promise<Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>[]> {
+  const corpora = {
+    '10,000 files': sampleFiles(),
+    'top-sites': filesIn(join(SHARED, 'archives/top-sites/2024-07-14')).map((path) => readFileSync(path)),
+  };
+  return JOBS.flatMap(({ name, agents, pages, rounds, target }) =>
+    Object.entries(corpora).flatMap(([corpus, files]) => {
+      const texts = files.map((file) => new TextDecoder().decode(file));
+      const urls = pages.map((page) => ORIGIN + page);
+      const [fromBytes, fromText, theirs] = race(
+        [() => ours(files, agents, pages), () => ours(texts, agents, pages), () => peer(texts, agents, urls)],
+        rounds,
+      ) as [number, number, number];
+      return Object.entries({ bytes: fromBytes, text: fromText }).map(([input, time]) => ({
+        work: `Reader, ${name}, ${corpus}, from ${input}`,
+        ours: `${time.toFixed(1)} ms`,
+        peer: `robots-parser, ${theirs.toFixed(0)} ms`,
+        ratio: `${(theirs / time).toFixed(1)}×`,
+        target,
+      }));
+    }),
+  );
+}
