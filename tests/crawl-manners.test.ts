@@ -4,12 +4,14 @@ import { Manners } from '../src/crawl/manners.ts';
 import { rulesIn } from '../src/crawl/rules.ts';
 import { census, folder } from './support/census.ts';
 import { startWeb } from './support/web/index.ts';
-import { redirect } from './support/web/routes.ts';
+import { drop, redirect } from './support/web/routes.ts';
 
 const names = (prefix, length) => Array.from({ length }, (_, at) => `${prefix}${at}.many.test`);
 const all = (domains, site) => Object.fromEntries(domains.map((domain) => [domain, site]));
-const forwardTo = (host) => ({
-  '*': (request, response) => redirect(`https://${host}${request.url}`)(request, response),
+/** Redirects each path to the same one on `host`. With `marked`, no two domains lead to one address. */
+const forwardTo = (host, marked = true) => ({
+  '*': (request, response) =>
+    redirect(`https://${host}${request.url}${marked ? `?from=${request.headers.host}` : ''}`)(request, response),
 });
 
 /** Holds back every answer until `most` requests wait together, and a little longer, in case there are more. */
@@ -28,11 +30,16 @@ function crowd(most) {
 const web = await startWeb({
   ...all(names('alias', 6), forwardTo('hub.test')),
   ...all(names('mirror', 6), forwardTo('busy.test')),
+  ...all(names('twin', 6), forwardTo('hub.test', false)),
+  ...all(names('heir', 6), forwardTo('out.test', false)),
+  ...all(names('orphan', 6), forwardTo('dead.test', false)),
+  'out.test': { '/robots.txt': 'User-agent: CrawlerCensusBot\nDisallow: /' },
+  'dead.test': { '*': drop },
   'hub.test': { wait: 20 },
   'www.hub.test': { wait: 20 },
   'busy.test': { '*': 429 },
   'slow.test': { '/robots.txt': 'User-agent: *\nCrawl-delay: 0.5\nDisallow: /x' },
-  'to-slow.test': forwardTo('slow.test'),
+  'to-slow.test': forwardTo('slow.test', false),
   'quick.test': {},
 });
 afterAll(web.close);
@@ -60,12 +67,18 @@ test.each([
 test('a site has one request at a time, however many domains lead to it', async () => {
   await crawl([...names('alias', 6), 'hub.test', 'www.hub.test']);
   const log = web.log.filter(({ host }) => host.endsWith('hub.test'));
-  expect([log.length, mostAtOnce(log)]).toEqual([32, 1]);
+  expect([log.length, mostAtOnce(log)]).toEqual([33, 1]);
+});
+
+test('an address that many domains lead to is asked once, and once more if it fails', async () => {
+  const { stdout } = await crawl([...names('twin', 6), ...names('heir', 6), ...names('orphan', 6)]);
+  expect(['hub.test', 'out.test', 'dead.test'].map((host) => web.paths(host).length)).toEqual([4, 1, 2]);
+  expect(stdout).toMatch(/6 {2}no-file.*\n +6 {2}connection.*\n +6 {2}opted-out/);
 });
 
 test('after a 429, no domain’s redirect reaches that site', async () => {
   const { stdout } = await crawl([...names('mirror', 6), 'quick.test']);
-  expect(web.paths('busy.test')).toEqual(['/robots.txt']);
+  expect(web.paths('busy.test')).toHaveLength(1);
   expect(stdout).toMatch(/6 {2}rate-limited/);
 });
 
@@ -91,6 +104,8 @@ test('a delay of a day is honoured as ten seconds', async () => {
   const manners = new Manners(1);
   manners.delay('slow.test', 86_400);
   now.mockReturnValue(10_000);
-  expect(await manners.inTurn('slow.test', 0, async () => ({ failure: 'dns' }))).toEqual({ failure: 'dns' });
+  expect(
+    await manners.inTurn('slow.test', { priority: 0, expires: Infinity }, async () => ({ failure: 'dns' })),
+  ).toEqual({ failure: 'dns' });
   now.mockRestore();
 });

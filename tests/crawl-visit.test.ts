@@ -1,5 +1,5 @@
 import { brotliCompressSync, gzipSync } from 'node:zlib';
-import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { visitDomain } from '../src/crawl/visit.ts';
 import { networkOf } from './support/web/client.ts';
 import { hasIpv6, PRIVATE, PRIVATE_V6, startWeb } from './support/web/index.ts';
@@ -195,6 +195,20 @@ describe('hostile answers', () => {
     ['a slow drip', { '*': drip() }, 'timeout'],
   ])('%s ends at the deadline', async (_, site, failure) => {
     expect((await visit(site, { timeout: 0.5 })).exchanges[0].failure).toBe(failure);
+  });
+
+  test.each([
+    ['/llms.txt', [404, 301, 'not-recorded', 'not-recorded', 'not-recorded']],
+    ['/robots.txt', [301, 'timeout']],
+  ])('a visit that runs out of time at %s starts no more requests', async (path, results) => {
+    const later = performance.now() + 3_600_000;
+    const stall = (request, response) => {
+      vi.spyOn(performance, 'now').mockReturnValue(later);
+      redirect('/next')(request, response);
+    };
+    const { exchanges } = await visit({ [path]: stall }).finally(vi.restoreAllMocks);
+    expect(exchanges.map((each) => each.answer?.status ?? each.failure)).toEqual(results);
+    expect(web.log.at(-1).path).toBe(path);
   });
 
   test('a refusal stands though its body never ends', async () => {

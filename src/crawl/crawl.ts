@@ -69,6 +69,7 @@ async function gather(crawl: Crawl, previous: Shelf, attempts: Shelf): Promise<v
     const earlierWarc = previousWarc(data, info);
     if (earlierWarc) await shelvePrevious(earlierWarc, domains, previous);
     await pass('Crawling', ledger.unvisited(), entries.length);
+    manners.shared.clear();
     const failed = ledger.toRetry();
     await pass('Retrying', failed, failed.length);
 

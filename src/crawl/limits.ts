@@ -6,6 +6,8 @@ export const TIMEOUT_SECONDS = 10;
 export const CONCURRENCY = 64;
 /** A longer Crawl-delay is honoured as this long. */
 export const MAX_CRAWL_DELAY_SECONDS = 10;
+/** A visit starts no request after this long, so that no site can hold up a crawl. */
+export const MAX_VISIT_SECONDS = 300;
 /** The links of an llms.txt whose status is checked. */
 export const MAX_LINKS = 5;
 /** The redirects followed from one address (RFC 9309 2.3.1.2). */

@@ -4,8 +4,11 @@ import type { Exchange } from '../snapshots/visit.ts';
 import { siteOf } from './manners.ts';
 import { webAddress } from './redirect.ts';
 
+/** Each is matched against robots.txt, so a file of closed links must not be read to its end. */
+const MAX_CANDIDATES = 50;
+
 /**
- * The distinct links of an llms.txt that stay on the host that served it, in order. There are none when that host
+ * The first distinct links of an llms.txt that stay on the host that served it, in order. There are none when that host
  * belongs to neither of `ownHosts`' domains, because the file is then another site's.
  */
 export function* ownLinks({ url, answer }: Exchange, ownHosts: string[]): Generator<URL> {
@@ -20,5 +23,6 @@ export function* ownLinks({ url, answer }: Exchange, ownHosts: string[]): Genera
     if (!link || link.port || siteOf(link.hostname) !== siteOf(hostname) || seen.has(link.href)) continue;
     seen.add(link.href);
     yield link;
+    if (seen.size > MAX_CANDIDATES) return;
   }
 }

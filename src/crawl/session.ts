@@ -1,37 +1,21 @@
-import { type Exchange, MAX_BODY_BYTES, type Role } from '../snapshots/visit.ts';
-import { Connection, type Result } from './connection.ts';
+import type { Exchange, Role } from '../snapshots/visit.ts';
 import { MAX_REDIRECTS } from './limits.ts';
 import type { Manners } from './manners.ts';
-import type { Network } from './network.ts';
 import { redirectTarget } from './redirect.ts';
-import { carryForward, conditionFor } from './revalidate.ts';
+import type { Requester } from './requester.ts';
 import { type Rules, rulesIn } from './rules.ts';
 
-/** What is already known of a domain. */
-export interface Known {
-  /** From the previous snapshot: servers are asked whether these still hold. */
-  previous?: Exchange[];
-  /** From this crawl's earlier attempt: these are not asked again. */
-  settled?: Exchange[];
-}
-
-const find = (exchanges: Exchange[] | undefined, role: Role, url: string): Exchange | undefined =>
-  exchanges?.find((exchange) => exchange.role === role && exchange.url === url);
-
-/** One visit's requests, made one after another and recorded in order. */
+/** One visit's requests: each held to the rules of the host that it goes to, and recorded in order. */
 export class Session {
   readonly exchanges: Exchange[] = [];
-  readonly #network: Network;
+  readonly #requester: Requester;
   readonly #manners: Manners;
-  readonly #known: Known;
-  readonly #connections = new Map<string, Connection>();
   /** By origin. Undefined for one whose robots.txt was not read, which permits nothing. */
   readonly #rules = new Map<string, Rules | undefined>();
 
-  constructor(network: Network, manners: Manners, known: Known) {
-    this.#network = network;
+  constructor(requester: Requester, manners: Manners) {
+    this.#requester = requester;
     this.#manners = manners;
-    this.#known = known;
   }
 
   /** Fetches an origin's robots.txt, whose rules then bind every other request to it. */
@@ -68,27 +52,10 @@ export class Session {
     return chain;
   }
 
-  close(): void {
-    for (const connection of this.#connections.values()) connection.close();
-  }
-
   async #exchange(role: Role, url: URL, hop: number): Promise<Exchange> {
-    const permitted = role === 'robots' || role === 'permission' || (await this.allows(url));
-    const kept = permitted && find(this.#known.settled, role, url.href);
-    if (kept) return { ...kept, hop };
-    const result: Result = permitted ? await this.#request(role, url) : { failure: 'disallowed' };
-    return { role, url: url.href, hop, time: new Date().toISOString(), ...result };
-  }
-
-  async #request(role: Role, url: URL): Promise<Result> {
-    const connection = this.#connections.get(url.origin) ?? new Connection(url.origin, this.#network);
-    this.#connections.set(url.origin, connection);
-    const limit = role === 'link' || role === 'home' ? 0 : MAX_BODY_BYTES;
-    const earlier = limit > 0 ? find(this.#known.previous, role, url.href)?.answer : undefined;
-    const headers = conditionFor(earlier);
-    // Visits under way go before new ones, so that few connections stand idle.
-    const priority = Math.sign(this.exchanges.length);
-    const result = await this.#manners.inTurn(url.hostname, priority, () => connection.get(url, { headers, limit }));
-    return headers && result.answer?.status === 304 ? { answer: carryForward(earlier!, result.answer) } : result;
+    if (role === 'robots' || role === 'permission' || (await this.allows(url))) {
+      return { ...(await this.#requester.get(role, url)), role, url: url.href, hop };
+    }
+    return { role, url: url.href, hop, time: new Date().toISOString(), failure: 'disallowed' };
   }
 }

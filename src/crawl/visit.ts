@@ -3,7 +3,8 @@ import { MAX_LINKS } from './limits.ts';
 import { ownLinks } from './links.ts';
 import { Manners } from './manners.ts';
 import type { Network } from './network.ts';
-import { type Known, Session } from './session.ts';
+import { type Known, Requester } from './requester.ts';
+import { Session } from './session.ts';
 
 /** Whether a request went unanswered for a reason that may pass. */
 export const failedOnNetwork = ({ failure }: Exchange): boolean =>
@@ -43,11 +44,12 @@ export async function visitDomain(
   manners = new Manners(1),
   known: Known = {},
 ): Promise<Visit> {
-  const session = new Session(network, manners, known);
+  const requester = new Requester(domain, network, manners, known);
+  const session = new Session(requester, manners);
   try {
     const { optedOut } = await gather(session, manners, domain);
     return { domain, rank, ...(optedOut && { optedOut }), exchanges: session.exchanges };
   } finally {
-    session.close();
+    requester.close();
   }
 }
