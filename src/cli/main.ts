@@ -7,6 +7,7 @@ import { importCommand } from './import.ts';
 import { measureCommand } from './measure.ts';
 import { verifyCommand } from './verify.ts';
 import { checkCommand } from './check.ts';
+import { citationsCommand } from './citations.ts';
 
 // Set when an older Node launched this one: stop when the launcher is killed.
 process.channel?.unref();
@@ -28,6 +29,7 @@ const commands: ((program: Command) => Command)[] = [
   verifyCommand,
   checkCommand,
   buildCommand,
+  citationsCommand,
 ];
 for (const declare of commands) {
   declare(program).option('--data <dir>', 'the folder of editions and settings (default: ./data)');
