@@ -1,18 +1,20 @@
 import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
+import sitemap from '@astrojs/sitemap';
 import type { AstroInlineConfig } from 'astro';
 import { PACKAGE_ROOT } from '../editions/built-in.ts';
 import { type Publication, publish } from '../layouts/publication.ts';
+import { sitemapOptions, writeSitePages } from './sites/pages.ts';
 
-const SOURCES = ['src', 'content', 'public', 'astro.config.mjs', 'package.json'];
+const SOURCES = ['src', 'content', 'public', 'astro.config.mjs', 'package.json', 'data/reader-comparison.json'];
 
 /** Hands the data to the pages, and gives the settings that depend on it. */
 export function prepareAstro(publication: Publication): AstroInlineConfig {
   process.env['ASTRO_TELEMETRY_DISABLED'] = '1';
   publish(publication);
   const { origin, pathname } = new URL(publication.url);
-  return { site: origin, base: pathname };
+  return { site: origin, base: pathname, integrations: [sitemap(sitemapOptions(publication))] };
 }
 
 /**
@@ -41,4 +43,5 @@ export async function renderPages(publication: Publication, root: string, site: 
   } finally {
     process.chdir(cwd);
   }
+  writeSitePages(publication, site);
 }

@@ -10,8 +10,8 @@ const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini)$/;
 
 export interface Manifest {
   files: string[];
-  /** The path of each image that was drawn, by a hash of all that went into it. */
-  drawn: Record<string, string>;
+  /** Each image's path, less its extension, by a hash of all that went into it. */
+  drawn: Record<string, { stem: string; height: number }>;
 }
 
 function filesIn(folder: string): string[] {

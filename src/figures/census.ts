@@ -43,3 +43,5 @@ export interface Census {
 
 /** Who a citation credits. */
 export const publisherOf = ({ settings }: Census): string => settings.publisher ?? SITE_NAME;
+
+export const contactLink = (contact: string): string => (contact.includes('://') ? contact : `mailto:${contact}`);

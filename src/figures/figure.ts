@@ -107,3 +107,7 @@ export const tableRows = (figure: Figure): FigureRow[] => [...figure.rows, ...(f
 export const grouped = (rows: readonly FigureRow[]): [string, FigureRow[]][] => [
   ...Map.groupBy(rows, (row) => row.group ?? ''),
 ];
+
+/** What the line under a chart says of its base. */
+export const baseLine = ({ base, kind }: Pick<Figure, 'base' | 'kind'>): string =>
+  `Base: ${base}.${kind === 'dots' ? ' Lines are 95% intervals.' : ''}`;

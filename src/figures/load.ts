@@ -1,3 +1,4 @@
+import { loadCitations } from '../editions/citations.ts';
 import { loadCrawlers } from '../editions/crawlers.ts';
 import type { Edition } from '../editions/edition.ts';
 import { loadSettings } from '../editions/settings.ts';
@@ -31,11 +32,17 @@ function optOutsOf(editions: Edition[]): Census['hasOptedOut'] {
   return (domain) => domains.has(domain);
 }
 
-function panelOf(editions: Edition[], superseded: Edition[], shared: Pick<Subject, 'studies' | 'hasOptedOut'>): Panel {
+function panelOf(
+  data: string,
+  editions: Edition[],
+  superseded: Edition[],
+  shared: Pick<Subject, 'studies' | 'hasOptedOut'>,
+): Panel {
   const subjectOf = (edition: Edition): Subject => ({
     ...shared,
     edition,
     tally: tallyOf(edition),
+    citations: loadCitations(data, edition.panel, edition.date),
     history: [...editions.filter(({ date }) => date < edition.date), edition],
   });
   const newest = editions.at(-1)!;
@@ -82,6 +89,7 @@ export function loadCensus(
 
   const panels = [...Map.groupBy(editions, ({ panel }) => panel)].map(([id, own]) =>
     panelOf(
+      editionsFolder,
       own,
       superseded.filter(({ panel }) => panel === id),
       { studies, hasOptedOut },

@@ -6,6 +6,7 @@ import { besideStudies } from './findings/beside-studies.ts';
 import { blockRates } from './findings/block-rates.ts';
 import { byEnding } from './findings/by-ending.ts';
 import { byRank } from './findings/by-rank.ts';
+import { citations } from './findings/citations.ts';
 import { copies } from './findings/copies.ts';
 import { keyFigures } from './findings/key-figures.ts';
 import { lessThanGooglebot } from './findings/less-than-googlebot.ts';
@@ -17,6 +18,7 @@ import { notRead } from './findings/not-read.ts';
 import { panel } from './findings/panel.ts';
 import { pathRules } from './findings/path-rules.ts';
 import { rankTests } from './findings/rank-tests.ts';
+import { recentChange } from './findings/recent-change.ts';
 import { ruleSource } from './findings/rule-source.ts';
 import { signalValues } from './findings/signal-values.ts';
 import { signals } from './findings/signals.ts';
@@ -28,7 +30,13 @@ import { paths } from './paths.ts';
 import type { Finder, Subject } from './subject.ts';
 
 /** A report's pages, by the folder under its address. */
-export type Chapter = '' | 'studies/' | 'rules/' | 'signals/';
+export const CHAPTERS = {
+  '': { name: 'Report', blurb: 'The main findings.' },
+  'studies/': { name: 'Beside other studies', blurb: 'Each published figure, with ours counted the same way.' },
+  'rules/': { name: 'Inside the rules', blurb: 'Catch-alls, path rules, rank tests, copies, and who blocks what.' },
+  'signals/': { name: 'llms.txt and signals', blurb: 'What the newer files and lines say, and who uses them.' },
+};
+export type Chapter = keyof typeof CHAPTERS;
 
 /** Every figure, in reading order. An id is a published address: never change one. */
 const FIGURES: [id: string, chapter: Chapter, topic: string, find: Finder][] = [
@@ -36,11 +44,13 @@ const FIGURES: [id: string, chapter: Chapter, topic: string, find: Finder][] = [
   ['key-figures', '', 'Key figures', keyFigures],
   ['block-rates', '', 'By crawler', blockRates],
   ['trend', '', 'Over time', trendByPurpose],
+  ['trend-change', '', 'Recent change', recentChange],
   ['training-search', '', 'Training and search', trainingSearch],
   ['definitions', '', 'Why studies disagree', answers],
   ['by-rank', '', 'By rank', byRank],
   ['by-ending', '', 'By country-code ending', byEnding],
   ['llms-adoption', '', 'llms.txt', llmsAdoption],
+  ['citations', '', 'Citations in AI answers', citations],
   ['not-read', '', 'Domains not read', notRead],
   ['studies-crawler', 'studies/', 'One crawler', besideStudies('crawler')],
   ['studies-any', 'studies/', 'Any AI crawler', besideStudies('any')],

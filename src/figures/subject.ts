@@ -1,3 +1,4 @@
+import type { CitationSummary } from '../editions/citations.ts';
 import type { Edition } from '../editions/edition.ts';
 import type { Study } from '../editions/studies.ts';
 import { CATCH_ALL, type CrawlerLabel } from '../readings/crawler.ts';
@@ -13,6 +14,7 @@ export interface Subject {
   /** The panel's editions up to and including this one, oldest first. */
   history: Edition[];
   studies: Study[];
+  citations: CitationSummary | undefined;
   hasOptedOut: (domain: string) => boolean;
 }
 
@@ -23,6 +25,8 @@ export const NOTHING_READ = 'No site could be read, so this was not measured.';
 export const NO_AI_RULES = 'No file in this edition names an AI crawler.';
 
 export const titleOf = ({ about, panel }: Edition): string => about.title ?? panel;
+
+export const datelineOf = (edition: Edition): string => `${titleOf(edition)}, ${longDate(edition.date)}`;
 
 /** Opens a clause with the date and panel, so that it can be quoted alone. */
 export const dated = ({ edition }: Pick<Subject, 'edition'>, clause: string): string =>

@@ -1,9 +1,16 @@
 import type { Census } from '../figures/census.ts';
+import { paths } from '../figures/paths.ts';
+import type { Exhibit } from '../figures/report.ts';
+import { lookUpPath } from '../figures/sites/addresses.ts';
+import type { Directory } from '../figures/sites/directory.ts';
 
 /** All that the pages are rendered from. */
 export interface Publication extends Census {
   /** The size in bytes of each download, by path. */
   files: Map<string, number>;
+  /** The height of each figure's image. */
+  heights: Map<Exhibit, number>;
+  sites: Directory;
 }
 
 // Astro bundles its own copy of this module, so the build and the pages meet on a global.
@@ -24,6 +31,10 @@ export function href(path: string): string {
   const { url } = publication();
   return url.slice(url.indexOf('/', 8)) + path;
 }
+
+/** A link to what the census holds on a domain. */
+export const siteHref = (domain: string): string =>
+  href(publication().sites.paged.has(domain) ? paths.site(domain) : lookUpPath(domain));
 
 /** The same with the origin, for what is read elsewhere. */
 export const absolute = (path: string): string => publication().url + path;

@@ -1,19 +1,20 @@
 import { SITES } from '../figure.ts';
 import { dated, type Finder, withExceptions } from '../subject.ts';
 import { blockingAny } from '../tally.ts';
-import { counted, number, outOf, percent } from '../words.ts';
+import { counted, monthYear, number, outOf, percent } from '../words.ts';
 
 /** The headline: every domain of the panel, in one of five states. */
 export const panel: Finder = (subject) => {
   const { read, withAiRules, aiTokens, panel: of } = subject.tally;
   const [blocked, mostly] = blockingAny(read, aiTokens);
   const asked = 'asked at least one AI crawler, by name, to stay out of the whole site';
+  const month = monthYear(subject.edition.date);
   const heading =
     read.length === 0
       ? 'No site in this panel could be read'
       : blocked + mostly === 0
-        ? 'No site that was read asked an AI crawler, by name, to stay out'
-        : `${percent(blocked, read.length)} of sites read asked an AI crawler, by name, to stay out`;
+        ? `In ${month}, no site read asked an AI crawler, by name, to stay out`
+        : `In ${month}, ${percent(blocked, read.length)} of sites read asked an AI crawler, by name, to stay out`;
   return {
     heading,
     title: 'Every domain in the panel, by what its robots.txt says to AI crawlers',

@@ -1,0 +1,61 @@
+import type { Figure } from '../figures/figure.ts';
+import { percent } from '../figures/words.ts';
+import type { Canvas } from './canvas.ts';
+import { drawLegend, type Frame, SMALL, SWATCH } from './draw-legend.ts';
+import { plotsOf } from './line-geometry.ts';
+import { COLOURS, TONES } from './palette.ts';
+import { drawnSeries } from './scale.ts';
+
+const AXIS = 48;
+const GUTTER = 24;
+
+/** A `lines` figure: up to three small charts one under another, and more than that in two columns. */
+export async function drawLines(canvas: Canvas, figure: Figure, frame: Frame): Promise<number> {
+  const count = new Set(figure.rows.map(({ group }) => group)).size;
+  const columns = count > 3 ? 2 : 1;
+  const width = (frame.width - AXIS - 4 - (columns - 1) * GUTTER) / columns;
+  const height = count === 1 ? 240 : 104;
+  const { plots, shares, dates } = plotsOf(figure, width, height);
+  const series = drawnSeries(figure, figure.rows);
+  let y = (await drawLegend(canvas, series, frame)) + 12;
+
+  for (const [index, { name, last, line, band, dots }] of plots.entries()) {
+    const x = frame.x + AXIS + (index % columns) * (width + GUTTER);
+    const colour = TONES[last.tone];
+    const [title = ''] = await canvas.wrap(name, width, { size: 18, face: 'bold' });
+    await canvas.text(title, x, y, { size: 18, face: 'bold', colour });
+    const valuesTop = columns === 1 ? y + 1 : y + 24;
+    let right = x + width;
+    for (const { mark, index: at } of series.toReversed()) {
+      right -=
+        (await canvas.text(percent(last.counts[at]!, last.of), right, valuesTop, {
+          size: SMALL.size,
+          align: 'right',
+        })) +
+        SWATCH +
+        5;
+      canvas.box(right, valuesTop + 1.5, SWATCH, SWATCH, mark, last.tone);
+      right -= 12;
+    }
+    await canvas.text('Latest', right, valuesTop, { ...SMALL, align: 'right' });
+
+    const top = valuesTop + 28;
+    for (const { at, label } of shares.ticks) {
+      const level = top + height * (1 - at);
+      canvas.rule(x, level, x + width, level, at === 0 ? COLOURS.edge : COLOURS.rule);
+      if (index % columns === 0) await canvas.text(label, x - 8, level - 9, { ...SMALL, align: 'right' });
+    }
+    const marks = dots.map(
+      (dot) =>
+        `<path d="M${dot.x} ${dot.y}V${dot.top}" stroke="${colour}"/><circle cx="${dot.x}" cy="${dot.y}" r="3" fill="${colour}"/>`,
+    );
+    canvas.add(
+      `<g transform="translate(${x} ${top})"><path d="${band}" ${canvas.paint('hatched', last.tone)}/><path d="${line}" fill="none" stroke="${colour}" stroke-width="2.5" stroke-linejoin="round"/>${marks.join('')}</g>`,
+    );
+    for (const { at, label } of dates) {
+      await canvas.text(label, x + at * width, top + height + 8, { ...SMALL, align: at === 0 ? undefined : 'right' });
+    }
+    if (index % columns === columns - 1 || index === plots.length - 1) y = top + height + 46;
+  }
+  return y - 14;
+}

@@ -1,0 +1,72 @@
+import { scaleUtc } from 'd3-scale';
+import { area, line } from 'd3-shape';
+import { type Figure, type FigureRow, grouped } from '../figures/figure.ts';
+import { shortMonth, shortDate } from '../figures/words.ts';
+import { median } from '../stats/median.ts';
+import { type Axis, axisOf } from './scale.ts';
+
+const MOST_DOTS = 40;
+const YEAR_MS = 365 * 86_400_000;
+
+/** One small chart. Paths and dots are in a box of the given size. */
+export interface Plot {
+  name: string;
+  last: FigureRow;
+  /** Blocked by name. */
+  line: string;
+  /** From that line up to the share with exceptions added. */
+  band: string;
+  /** `top` is where the band ends. */
+  dots: { x: number; y: number; top: number }[];
+}
+
+/** Whether readings are missing before each time: its step is about twice the usual one and those beside it, or more. */
+export function gapsBefore(times: readonly number[]): boolean[] {
+  const steps = times.slice(1).map((time, index) => time - times[index]!);
+  const usual = steps.length > 0 ? median(steps) : 0;
+  const isGap = (step: number, index: number): boolean =>
+    step > 4 * usual || step >= 1.9 * Math.max(usual, steps[index - 1] ?? 0, steps[index + 1] ?? 0);
+  return [false, ...steps.map(isGap)];
+}
+
+/** A `lines` figure as small charts that share both axes. The time axis is true to scale. */
+export function plotsOf(
+  figure: Figure,
+  width: number,
+  height: number,
+): { plots: Plot[]; shares: Axis; dates: { at: number; label: string }[] } {
+  const days = [...new Set(figure.rows.map(({ label }) => label))].sort();
+  const [first, last] = [Date.parse(days[0]!), Date.parse(days.at(-1)!)];
+  const time = scaleUtc([first, last], [0, 1]);
+  const shares = axisOf(figure, figure.rows, 3);
+  const round = (value: number): number => Math.round(value * 10) / 10;
+  const y = (count: number, of: number): number => round(height * (1 - shares.at(count / of)));
+
+  const plots = grouped(figure.rows).map(([name, rows]): Plot => {
+    const gaps = gapsBefore(rows.map(({ label }) => Date.parse(label)));
+    const points = rows.map(({ label, counts: [blocked = 0, mostly = 0], of }) => ({
+      x: round(width * time(Date.parse(label))),
+      y: y(blocked, of),
+      top: y(blocked + mostly, of),
+    }));
+    type Point = (typeof points)[number] | null;
+    const broken = points.flatMap((point, index): Point[] => (gaps[index] ? [null, point] : [point]));
+    const alone = (index: number): boolean => (index === 0 || gaps[index]!) && (gaps[index + 1] ?? true);
+    return {
+      name,
+      last: rows.at(-1)!,
+      line: line<Point>(
+        (point) => point!.x,
+        (point) => point!.y,
+      ).defined(Boolean)(broken)!,
+      band: area<Point>(
+        (point) => point!.x,
+        (point) => point!.y,
+        (point) => point!.top,
+      ).defined(Boolean)(broken)!,
+      dots: points.filter((_, index) => points.length <= MOST_DOTS || index === points.length - 1 || alone(index)),
+    };
+  });
+  const label = last - first > YEAR_MS / 3 ? shortMonth : shortDate;
+  return { plots, shares, dates: [days[0]!, days.at(-1)!].map((day, at) => ({ at, label: label(day) })) };
+}
