@@ -18,9 +18,11 @@ function detailOf({ access, homeClosed, pathRules }: Reading): string {
   return pathRules ? 'May read the site, apart from some paths.' : 'May read the whole site.';
 }
 
-/** A reading in plain words. For the catch-all's own reading, leave the crawler out. */
-export function describeReading(reading: Reading, crawler?: Pick<CrawlerLabel, 'fallback'>): ReadingWords {
-  const { group, access } = reading;
+/** The words that follow from a reading's group and access alone. */
+export function describeAccess(
+  { group, access }: Pick<Reading, 'group' | 'access'>,
+  crawler?: Pick<CrawlerLabel, 'fallback'>,
+): Omit<ReadingWords, 'detail'> {
   const decidedBy = {
     named: 'Its own group',
     fallback: `${crawler?.fallback ?? 'Another crawler'}’s group`,
@@ -28,11 +30,17 @@ export function describeReading(reading: Reading, crawler?: Pick<CrawlerLabel, '
     none: 'No group applies',
   }[group];
   const verdict = access === 'open' && group === 'named' ? 'Allowed by name' : ACCESS_NAMES[access];
-  return { verdict, decidedBy, detail: detailOf(reading) };
+  return { verdict, decidedBy };
 }
 
-/** All the AI crawlers' verdicts in one sentence. */
-export function describeReadings(readings: Readings, crawlers: readonly CrawlerLabel[]): string {
+/** A reading in plain words. For the catch-all's own reading, leave the crawler out. */
+export function describeReading(reading: Reading, crawler?: Pick<CrawlerLabel, 'fallback'>): ReadingWords {
+  return { ...describeAccess(reading, crawler), detail: detailOf(reading) };
+}
+
+/** All the AI crawlers' verdicts in one sentence. With a `day`, in words, it says what the file asked then. */
+export function describeReadings(readings: Readings, crawlers: readonly CrawlerLabel[], day?: string): string {
+  const [file, asks] = day ? [`On ${day}, its robots.txt`, 'asked'] : ['This file', 'asks'];
   const accesses = crawlers.filter(isAi).map(({ token }) => readingOf(readings, token).access);
   const count = (access: Access): number => accesses.filter((one) => one === access).length;
   const blocked = count('blocked') === accesses.length ? 'all' : `${count('blocked') || 'none'} of the`;
@@ -40,6 +48,6 @@ export function describeReadings(readings: Readings, crawlers: readonly CrawlerL
     count('mostly') > 0 && `${count('mostly')} to stay out with exceptions`,
     count('partly') > 0 && `${count('partly')} to stay out of part of it`,
   ].filter(Boolean);
-  const rest = others.length > 0 ? ` It asks ${others.join(', and ')}.` : '';
-  return `This file asks ${blocked} ${accesses.length} AI crawlers to stay out of the whole site.${rest}`;
+  const rest = others.length > 0 ? ` It ${asks} ${others.join(', and ')}.` : '';
+  return `${file} ${asks} ${blocked} ${accesses.length} AI crawlers to stay out of the whole site.${rest}`;
 }
