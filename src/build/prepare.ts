@@ -1,3 +1,4 @@
+import { downloadFiles } from '../downloads/index.ts';
 import type { Census } from '../figures/census.ts';
 import type { Publication } from '../layouts/publication.ts';
 import { writeFiles } from './files.ts';
@@ -11,6 +12,6 @@ export async function preparePublication(
   heights: Publication['heights'],
 ): Promise<Publication> {
   const sites = await gatherSites(census);
-  const files = await writeFiles(site, siteFiles(census, sites), chartFiles(census));
+  const files = await writeFiles(site, siteFiles(census, sites), chartFiles(census), downloadFiles(census));
   return { ...census, sites, heights, files };
 }

@@ -31,6 +31,8 @@ export interface Download {
   kind: keyof typeof KINDS;
   main: boolean;
   holds: string;
+  /** Its number, when the whole was too large for one file. */
+  part?: string;
   format: string;
   mediaType: string;
   bytes: number;
@@ -44,7 +46,7 @@ function downloadOf(name: string, bytes: number): Download[] {
   const { main, holds } = KINDS[kind];
   const format = name.split('.').at(-1)!;
   const mediaType = MEDIA_TYPES[format] ?? 'text/plain';
-  return [{ name, kind, main, holds: part ? `${holds} (part ${part[1]})` : holds, format, mediaType, bytes }];
+  return [{ name, kind, main, holds, part: part?.[1], format, mediaType, bytes }];
 }
 
 /** The downloads in a folder, from the size of each file by its path. */

@@ -1,0 +1,62 @@
+import type { Base } from '../figures/definitions.ts';
+import type { Measure } from '../figures/tally.ts';
+import { list } from '../figures/words.ts';
+import { type Outcome, OUTCOME_NAMES } from '../readings/outcome.ts';
+import { type Access, ORDINARY_PAGES, type Reading } from '../readings/reading.ts';
+import type { LlmsVerdict } from '../signals/llms.ts';
+
+// The codebook's words for each value. The types make a new value without an entry an error.
+
+export const PAGES = list(ORDINARY_PAGES);
+
+export const OUTCOME_MEANINGS: Record<Outcome, string> = {
+  ...OUTCOME_NAMES,
+  file: 'Read: a 200 whose body is a robots.txt',
+  'no-file': 'Read: a 404, 410 or 204, so no rules',
+  refused: 'The site refused the request with another 4xx',
+  'rate-limited': 'The site asked us to slow down, with a 429',
+  'server-error': 'A server error: any 5xx',
+};
+
+export const LLMS_MEANINGS: Record<LlmsVerdict, string> = {
+  file: 'Markdown that opens with a title. Only this counts as having an llms.txt',
+  untitled: 'Markdown with a heading or links that opens some other way',
+  elsewhere: 'A redirect to such a file on another site',
+  absent: 'It was asked for, and the answer was anything else',
+  'not-asked': 'The site was not read, its rules closed the path to us, or the archive holds no answer',
+};
+
+export const GROUP_MEANINGS: Record<Reading['group'], string> = {
+  named: 'A group that names the crawler',
+  fallback: 'The group of another crawler that it follows, as Applebot follows Googlebot',
+  'catch-all': 'The * group',
+  none: 'No group applies',
+};
+
+export const ACCESS_MEANINGS: Record<Access, string> = {
+  blocked: 'Every path is closed',
+  mostly: 'Blocked with exceptions: every path is closed, and an Allow line opens some again',
+  partly: 'The home page is closed, or its own group closes paths that the catch-all leaves open',
+  open: 'None of those. Some paths may still be closed to every crawler',
+};
+
+export const MEASURE_MEANINGS: Record<Measure, string> = {
+  blocked_by_name: 'Sites where a group names the crawler and closes every path. This is the headline count',
+  mostly_by_name: 'Sites where a group names it and closes every path, with exceptions',
+  partly_by_name: 'Sites where a group names it and closes the home page, or paths that the catch-all leaves open',
+  named: 'Sites where a group names it, to block or to allow. For *, sites that have a * group',
+  blocked_any_rule: 'Sites that close every path to it, by name or not',
+  mostly_any_rule: 'Sites that close every path to it with exceptions, by name or not',
+  home_closed: 'Sites that close the home page to it',
+  pages_closed: `Sites that close all of ${PAGES} to it`,
+  allowed_by_name: 'Sites where a group names it and does not close the whole site',
+  not_named: 'Sites where no group names it',
+};
+
+export const BASE_MEANINGS: Record<Base, string> = {
+  read: 'Sites read: the outcome is file or no-file',
+  panel: 'Domains in the panel, read or not, with any that opted out',
+  'ai-rules': 'Sites whose file names at least one AI crawler',
+  files: 'Files read: the outcome is file',
+  asked: 'Sites read that were asked for an llms.txt',
+};
