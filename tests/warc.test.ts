@@ -140,6 +140,7 @@ describe('importing WARC', () => {
     at('revisit', '200 OK', '', { 'WARC-Type': 'revisit', 'WARC-Payload-Digest': 'sha1:A' }),
     at('twice', '403 Forbidden', '', { 'WARC-Date': '2026-01-05T11:00:00Z' }),
     at('twice', '200 OK'),
+    at('both', '304 Not Modified'),
   ];
 
   it.each([
@@ -203,7 +204,7 @@ describe('importing WARC', () => {
     [() => [snapshot(VISITS, { date: '2024-01-05' })], /Use --date 2024-01-05/],
     [() => [snapshot(VISITS), file(RECORDS[1])], /cannot be mixed/],
     [() => [file(RECORDS[0])], /no response for any \/robots.txt/],
-    [() => [file(Buffer.concat(RECORDS).subarray(0, -9))], /is cut short after 25 records/],
+    [() => [file(Buffer.concat(RECORDS).subarray(0, -9))], /is cut short after 26 records/],
   ])('refuses sources that do not make one snapshot (%#)', (sources, message) =>
     expect(imported(sources())).rejects.toThrow(message),
   );

@@ -34,7 +34,8 @@ export async function spoolResponses(paths: string[], spool: string): Promise<Ma
         // wget puts the address in angle brackets.
         const url = webAddress(fields['warc-target-uri']?.replace(/^<(.*)>$/, '$1') ?? '');
         const answer = url && (type === 'response' || type === 'revisit') ? parseMessage(block) : undefined;
-        if (!url || !answer || cut !== 'length') continue;
+        // Neither a broken transfer nor "not modified" says what the file holds.
+        if (!url || !answer || cut !== 'length' || answer.status === 304) continue;
         const time = new Date(fields['warc-date'] ?? '').toJSON() ?? undefined;
         // A revisit of a 200 holds no body: it points to an earlier response with the same one.
         const borrowed = type === 'revisit' && answer.status === 200;
