@@ -22,7 +22,7 @@ export async function drawCard({ figure, dateline }: Picture): Promise<Drawing> 
   await canvas.text(`From robots.txt files. ${LICENCE.name}`, MARGIN, HEIGHT - 62, { ...small, size: 21 });
 
   // Drawn once to learn its height, so that it can be centred and fitted.
-  const frame = { x: 0, y: 0, width: 540 };
+  const frame = { x: 0, y: 0, width: 560 };
   const tall = await drawUnits(new Canvas(WIDTH), figure, frame);
   const zoom = Math.min(1, (HEIGHT - 72) / tall);
   canvas.add(

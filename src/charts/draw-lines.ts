@@ -1,12 +1,12 @@
 import type { Figure } from '../figures/figure.ts';
 import { percent } from '../figures/words.ts';
 import type { Canvas } from './canvas.ts';
-import { drawLegend, type Frame, SMALL, SWATCH } from './draw-legend.ts';
+import { drawKeys, type Frame, SMALL, SWATCH } from './draw-legend.ts';
 import { plotsOf } from './line-geometry.ts';
 import { COLOURS, TONES } from './palette.ts';
 import { drawnSeries } from './scale.ts';
 
-const AXIS = 48;
+const AXIS = 56;
 const GUTTER = 24;
 
 /** A `lines` figure: up to three small charts one under another, and more than that in two columns. */
@@ -14,16 +14,16 @@ export async function drawLines(canvas: Canvas, figure: Figure, frame: Frame): P
   const count = new Set(figure.rows.map(({ group }) => group)).size;
   const columns = count > 3 ? 2 : 1;
   const width = (frame.width - AXIS - 4 - (columns - 1) * GUTTER) / columns;
-  const height = count === 1 ? 240 : 104;
+  const height = count === 1 ? 260 : 132;
   const { plots, shares, dates } = plotsOf(figure, width, height);
   const series = drawnSeries(figure, figure.rows);
-  let y = (await drawLegend(canvas, series, frame)) + 12;
+  let y = await drawKeys(canvas, figure, frame);
 
   for (const [index, { name, last, line, band, dots }] of plots.entries()) {
     const x = frame.x + AXIS + (index % columns) * (width + GUTTER);
     const colour = TONES[last.tone];
-    const [title = ''] = await canvas.wrap(name, width, { size: 18, face: 'bold' });
-    await canvas.text(title, x, y, { size: 18, face: 'bold', colour });
+    const [title = ''] = await canvas.wrap(name, width, { size: 19, face: 'bold' });
+    await canvas.text(title, x, y, { size: 19, face: 'bold', colour });
     const valuesTop = columns === 1 ? y + 1 : y + 24;
     let right = x + width;
     for (const { mark, index: at } of series.toReversed()) {
@@ -39,7 +39,7 @@ export async function drawLines(canvas: Canvas, figure: Figure, frame: Frame): P
     }
     await canvas.text('Latest', right, valuesTop, { ...SMALL, align: 'right' });
 
-    const top = valuesTop + 28;
+    const top = valuesTop + 32;
     for (const { at, label } of shares.ticks) {
       const level = top + height * (1 - at);
       canvas.rule(x, level, x + width, level, at === 0 ? COLOURS.edge : COLOURS.rule);

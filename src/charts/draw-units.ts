@@ -7,8 +7,8 @@ import { unitsOf } from './unit-geometry.ts';
 const INDENT = 9;
 
 /** A `units` figure. Each base is a bracket that takes in the blocks above it. */
-export async function drawUnits(canvas: Canvas, figure: Figure, frame: Frame, widest?: number): Promise<number> {
-  const { blocks, width, key } = unitsOf(figure, widest);
+export async function drawUnits(canvas: Canvas, figure: Figure, frame: Frame): Promise<number> {
+  const { blocks, width, key } = unitsOf(figure);
   const inner = frame.width - blocks.length * INDENT;
   const zoom = inner / width;
   const { x } = frame;
@@ -31,9 +31,9 @@ export async function drawUnits(canvas: Canvas, figure: Figure, frame: Frame, wi
       align: 'right',
     });
     await canvas.text(block.share, edge - 15 - base, y, { size: SMALL.size, face: 'bold', align: 'right' });
-    y += 23;
+    y += 25;
     canvas.add(`<path d="M${edge} ${frame.y}V${y}H${x}" fill="none" stroke="${COLOURS.edge}"/>`);
     y += 12;
   }
-  return canvas.paragraph(`${key} Each share is the sites that block by name, on that base.`, x, y, frame.width, SMALL);
+  return canvas.paragraph(key, x, y, frame.width, SMALL);
 }

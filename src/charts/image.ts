@@ -10,7 +10,7 @@ import { drawLines } from './draw-lines.ts';
 import { drawUnits } from './draw-units.ts';
 import { COLOURS, TONES } from './palette.ts';
 
-export const IMAGE_WIDTH = 640;
+export const IMAGE_WIDTH = 720;
 const MARGIN = 24;
 const DRAW = { bars: drawBars, dots: drawBars, lines: drawLines, units: drawUnits };
 
@@ -19,7 +19,8 @@ export interface Picture {
   figure: Figure;
   /** The panel and the date. */
   dateline: string;
-  source: string;
+  /** The source and licence, and then who collected the files. */
+  credits: string[];
 }
 
 export interface Drawing {
@@ -34,7 +35,7 @@ export function pictureOf(census: Census, { figure, edition }: Exhibit): Picture
   return {
     figure,
     dateline: `${datelineOf(edition)}${edition.revision > 1 ? `, revision ${edition.revision}` : ''}`,
-    source: `Source: ${credit}, ${LICENCE.name}.${collector ? ` Files collected by ${collector}.` : ''}`,
+    credits: [`Source: ${credit}, ${LICENCE.name}.`, ...(collector ? [`Files collected by ${collector}.`] : [])],
   };
 }
 
@@ -51,16 +52,20 @@ function describe(figure: Figure): string {
 }
 
 /** A figure as an image that stands alone: title, base, date, source and licence are inside it. */
-export async function drawFigure({ figure, dateline, source }: Picture): Promise<Drawing> {
+export async function drawFigure({ figure, dateline, credits }: Picture): Promise<Drawing> {
   const canvas = new Canvas(IMAGE_WIDTH);
   const width = IMAGE_WIDTH - 2 * MARGIN;
   canvas.add(`<path d="M${MARGIN} 0h56v6h-56z" fill="${TONES.training}"/>`);
-  let y = await canvas.paragraph(figure.heading, MARGIN, 26, width, { size: 29, face: 'serif' });
-  y = await canvas.paragraph(figure.title, MARGIN, y + 8, width, { size: 18 });
+  let y = await canvas.paragraph(figure.heading, MARGIN, 26, width, { size: 31, face: 'serif' });
+  y = await canvas.paragraph(figure.title, MARGIN, y + 8, width, { size: 19 });
   y = await canvas.paragraph(dateline, MARGIN, y + 2, width, SMALL);
   y = await DRAW[figure.kind](canvas, figure, { x: MARGIN, y: y + 18, width });
   canvas.rule(MARGIN, y + 6, MARGIN + width, y + 6, COLOURS.edge);
   y = await canvas.paragraph(baseLine(figure), MARGIN, y + 18, width, SMALL);
-  const height = Math.ceil((await canvas.paragraph(source, MARGIN, y, width, SMALL)) + 14);
-  return { svg: canvas.svg(height, `${figure.heading}. ${figure.title}`, `${describe(figure)} ${source}`), height };
+  for (const credit of credits) y = await canvas.paragraph(credit, MARGIN, y, width, SMALL);
+  const height = Math.ceil(y + 14);
+  return {
+    svg: canvas.svg(height, `${figure.heading}. ${figure.title}`, `${describe(figure)} ${credits.join(' ')}`),
+    height,
+  };
 }

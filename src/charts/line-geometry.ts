@@ -38,7 +38,7 @@ export function plotsOf(
   const days = [...new Set(figure.rows.map(({ label }) => label))].sort();
   const [first, last] = [Date.parse(days[0]!), Date.parse(days.at(-1)!)];
   const time = scaleUtc([first, last], [0, 1]);
-  const shares = axisOf(figure, figure.rows, 3);
+  const shares = axisOf(figure, figure.rows, 4);
   const round = (value: number): number => Math.round(value * 10) / 10;
   const y = (count: number, of: number): number => round(height * (1 - shares.at(count / of)));
 

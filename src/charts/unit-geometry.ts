@@ -20,11 +20,11 @@ export interface UnitBlock {
  * A `units` figure as three blocks of squares, each closing a base: sites with AI rules, sites read, the panel.
  * Its rows are, in order, three states with AI rules, then read without, then not read.
  */
-export function unitsOf({ rows }: Figure, widest = 50): { blocks: UnitBlock[]; width: number; key: string } {
+export function unitsOf({ rows }: Figure): { blocks: UnitBlock[]; width: number; key: string } {
   const panel = rows[0]!.of;
   let each = 1;
   for (let step = 0; panel / each > MOST_SQUARES; step++) each *= [2, 2.5, 2][step % 3]!;
-  const columns = panel / each > 400 ? widest : Math.round(widest / 2);
+  const columns = panel / each > 400 ? 50 : 25;
   const anyRead = rows.at(-1)!.counts[0]! < panel;
 
   let within = 0;
@@ -56,6 +56,6 @@ export function unitsOf({ rows }: Figure, widest = 50): { blocks: UnitBlock[]; w
   return {
     blocks,
     width: columns * STEP,
-    key: `Each square is ${each === 1 ? 'one domain' : `about ${plural(each, 'domain')}`}.`,
+    key: `Each square is ${each === 1 ? 'one domain' : `about ${plural(each, 'domain')}`}.${anyRead ? ' Each share is the solid squares, on a wider base.' : ''}`,
   };
 }

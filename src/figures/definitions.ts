@@ -38,8 +38,6 @@ export const BASE_NAMES: Record<Base, string> = {
   asked: 'sites asked',
 };
 
-export const ROBOTS_BASES = ['read', 'panel', 'ai-rules', 'files'] as const satisfies Base[];
-
 /** The sites that can count on a base, and its size. The whole panel also holds domains that were not read. */
 export function baseOf(tally: Tally, base: Base): { sites: Site[]; of: number } {
   const { read, withAiRules, files, asked } = tally;
@@ -52,3 +50,9 @@ export function meeting(sites: readonly Site[], definition: Definition, tokens: 
   const { test } = DEFINITIONS[definition];
   return count(sites, (site) => (tokens.length === 0 ? test(site, '') : tokens.some((token) => test(site, token))));
 }
+
+/** The bases worth showing apart: none that is empty, and not files read where every site read has one. */
+export const basesOf = (tally: Tally): Base[] =>
+  (['read', 'panel', 'ai-rules', 'files'] as const).filter(
+    (base) => baseOf(tally, base).of > 0 && (base !== 'files' || tally.files.length < tally.read.length),
+  );

@@ -83,6 +83,8 @@ export interface Figure extends View {
   /** The heading of the table's first column, and of its groups. */
   labels: [row: string, group?: string];
   series: Series[];
+  /** Set when rows are coloured by purpose and no label names it. */
+  colourKey?: boolean;
   /** Rows that are in the table and the downloads, but not in the chart. */
   undrawn?: FigureRow[];
   /** Other bases that a reader can switch to. */

@@ -2,10 +2,11 @@ import type { CitationSummary } from '../editions/citations.ts';
 import type { Edition } from '../editions/edition.ts';
 import type { Study } from '../editions/studies.ts';
 import { CATCH_ALL, type CrawlerLabel } from '../readings/crawler.ts';
+import { newcombe } from '../stats/interval.ts';
 import type { Figure, FigureRow, Tone } from './figure.ts';
 import { paths } from './paths.ts';
 import type { Tally } from './tally.ts';
-import { longDate, number } from './words.ts';
+import { longDate, number, percent } from './words.ts';
 
 /** What a finding is drawn from. */
 export interface Subject {
@@ -61,3 +62,15 @@ export function byCounts(a: FigureRow, b: FigureRow): number {
 
 /** Drops the rows with an empty base, which are not measured. */
 export const measured = (rows: FigureRow[]): FigureRow[] => rows.filter((row) => row.of > 0);
+
+/** Sets one row against the rest. It names no direction where the difference's 95% interval takes in zero. */
+export function howOften(a: FigureRow, b: FigureRow): string {
+  const [low, high] = newcombe(a.counts[0]!, a.of, b.counts[0]!, b.of);
+  const words =
+    low > 0
+      ? 'more often than the rest'
+      : high < 0
+        ? 'less often than the rest'
+        : 'at a rate not clearly different from the rest';
+  return `${words}: ${percent(a.counts[0]!, a.of)} against ${percent(b.counts[0]!, b.of)}`;
+}

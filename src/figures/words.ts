@@ -58,3 +58,7 @@ export function fileSize(bytes: number): string {
 export function compare<T>(a: number, b: number, wording: { more: T; less: T; same: T }): T {
   return percentOf(a) === percentOf(b) ? wording.same : a > b ? wording.more : wording.less;
 }
+
+/** A share for a heading: "17.3% of files", or "3 of 4 files" where a percentage would make much of a few. */
+export const shareOf = (count: number, of: number, noun: string): string =>
+  of < 30 ? `${number(count)} of ${counted(of, noun)}` : `${percent(count, of)} of ${noun}`;

@@ -57,6 +57,7 @@ export const besideGooglebot: Finder = (subject) => {
       'A block counts whether it names the crawler or comes through the catch-all. Googlebot is let in when its rules do not close the whole site. Crawlers that no file of this edition names are left out.',
     ],
     kind: 'bars',
+    colourKey: true,
     labels: ['Crawler', 'Group'],
     series: SERIES,
     rows: [any, ...allSearch, ...each.sort(byCounts)],

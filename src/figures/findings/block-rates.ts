@@ -1,5 +1,5 @@
 import { AI_PURPOSES, CATCH_ALL, type CrawlerLabel, PURPOSE_NAMES, PURPOSES } from '../../readings/crawler.ts';
-import { BASE_NAMES, baseOf, ROBOTS_BASES } from '../definitions.ts';
+import { type Base, BASE_NAMES, baseOf, basesOf } from '../definitions.ts';
 import { BLOCKED_SERIES, type Fact, type FigureRow, type Series, type Share, type View } from '../figure.ts';
 import { byCounts, CATCH_ALL_ROW, crawlerRow, dated, type Finder, NOTHING_READ, withExceptions } from '../subject.ts';
 import { crawlerCounts, type Measure, type Tally } from '../tally.ts';
@@ -16,7 +16,7 @@ const GROUP_ORDER = [...PURPOSES.map((purpose) => PURPOSE_NAMES[purpose]).toSpli
 
 type Average = Share & { label: string; purpose: string };
 
-function viewOf(tally: Tally, crawlers: CrawlerLabel[], base: (typeof ROBOTS_BASES)[number]) {
+function viewOf(tally: Tally, crawlers: CrawlerLabel[], base: Base) {
   const { sites, of } = baseOf(tally, base);
   const countsOf = (token: string): number[] => {
     const counts = crawlerCounts(sites, token);
@@ -69,9 +69,7 @@ function headingOf(averages: Average[], leaders: FigureRow[]): string {
 export const blockRates: Finder = (subject) => {
   const { tally, edition } = subject;
   if (tally.read.length === 0) return NOTHING_READ;
-  const views = ROBOTS_BASES.filter((base) => baseOf(tally, base).of > 0).map((base) =>
-    viewOf(tally, edition.crawlers, base),
-  );
+  const views = basesOf(tally).map((base) => viewOf(tally, edition.crawlers, base));
   const { view, averages, undrawn } = views[0]!;
   const ranked = view.rows.filter(({ tone }) => tone !== 'control').sort(byCounts);
   const leaders = ranked.filter(({ counts }) => counts[0]! > 0 && counts[0] === ranked[0]!.counts[0]);

@@ -1,8 +1,8 @@
 import { topAndRest } from '../bands.ts';
 import { BLOCKED_SERIES } from '../figure.ts';
-import { dated, type Finder } from '../subject.ts';
+import { dated, type Finder, howOften } from '../subject.ts';
 import { blockingAny } from '../tally.ts';
-import { compare, outOf, percentOf } from '../words.ts';
+import { outOf } from '../words.ts';
 import { keyMeasures } from './key-figures.ts';
 
 export const NO_RANKS = 'This edition has too few ranked sites to compare by rank.';
@@ -20,14 +20,8 @@ export const byRank: Finder = (subject) => {
     })),
   );
   const [top, rest] = [rows[0]!, rows[1]!];
-  const [a, b] = [top.counts[0]! / top.of, rest.counts[0]! / rest.of];
-  const pair = `${percentOf(a)} against ${percentOf(b)}`;
   return {
-    heading: compare(a, b, {
-      more: `${top.label} block AI crawlers more often than the rest: ${pair}`,
-      less: `${top.label} block AI crawlers less often than the rest: ${pair}`,
-      same: `${top.label} block AI crawlers as often as the rest: ${percentOf(a)}`,
-    }),
+    heading: `${top.label} block AI crawlers ${howOften(top, rest)}`,
     title: 'Share of sites that block, at the top of the list and below it',
     sentence: dated(
       subject,

@@ -2,7 +2,7 @@ import { CATCH_ALL } from '../../readings/crawler.ts';
 import { BASE_NAMES, baseOf, meeting } from '../definitions.ts';
 import type { FigureRow, Series, Tone } from '../figure.ts';
 import { dated, type Finder, focusOf, measured, NOTHING_READ } from '../subject.ts';
-import { blockingAny, type Site } from '../tally.ts';
+import { blockingAny, type Site, type Tally } from '../tally.ts';
 import { counted, number, percent } from '../words.ts';
 
 export const EXCEPTION_SERIES: Series[] = [
@@ -10,10 +10,10 @@ export const EXCEPTION_SERIES: Series[] = [
   { key: 'with_exceptions', label: 'More with exceptions', mark: 'hatched' },
 ];
 
-export const PUBLISH_LLMS = 'Publish an llms.txt';
+const PUBLISH_LLMS = 'Publish an llms.txt';
 
 /** The three ways of blocking that head the report. */
-export function keyMeasures(tally: Parameters<typeof focusOf>[0]): { name: string; tone: Tone; tokens: string[] }[] {
+export function keyMeasures(tally: Tally): { name: string; tone: Tone; tokens: string[] }[] {
   const focus = focusOf(tally);
   return [
     { name: 'Block any AI crawler by name', tone: 'ink', tokens: tally.aiTokens },
@@ -63,7 +63,7 @@ export const keyFigures: Finder = (subject) => {
       subject,
       `${counted(blocked, 'sites')} blocked an AI crawler by name: ${bases.map(({ label, of }) => `${percent(blocked, of)} o${label.slice(1)}`).join(', ')}`,
     ),
-    base: 'the base named in each row',
+    base: 'as named with each share',
     counted: [
       `Sites read are those that gave us a robots.txt or a clear answer that they have none. The panel is every domain on the list, read or not, so a share of it is a floor. Sites with AI rules name at least one of our ${number(tally.ai.length)} AI crawlers.`,
       'The catch-all is the group “User-agent: *”. A site that closes itself to everyone has made no choice about AI in particular, so we count it apart.',
@@ -72,5 +72,9 @@ export const keyFigures: Finder = (subject) => {
     labels: ['Base', 'Measure'],
     series: EXCEPTION_SERIES,
     rows: measured(rows),
+    notes:
+      tally.asked.length === 0
+        ? ['The fourth key figure, who publishes an llms.txt, was not measured in this edition.']
+        : [],
   };
 };

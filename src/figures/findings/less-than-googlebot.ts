@@ -33,6 +33,7 @@ export const lessThanGooglebot: Finder = (subject) => {
       'We test every path that the file itself lists, in any group. The difference need not be aimed at AI: a site that gives Googlebot a more generous group than the catch-all counts too.',
     ],
     kind: 'bars',
+    colourKey: true,
     labels: ['Crawler'],
     series: SITES,
     rows,

@@ -22,7 +22,7 @@ export const llmsAdoption: Finder = (subject) => {
     counts: [sites],
   });
   return {
-    heading: `${percent(files, of)} of sites asked publish an llms.txt${answered > files ? `; counting every 200 would say ${percent(answered, of)}` : ''}`,
+    heading: `${percent(files, of)} of sites asked publish an llms.txt${answered > files ? `; counting every page served there would say ${percent(answered, of)}` : ''}`,
     title: 'What sites answer at /llms.txt',
     sentence: dated(
       subject,
@@ -41,7 +41,7 @@ export const llmsAdoption: Finder = (subject) => {
       row('Markdown with no title first', total('untitled'), 'Not counted'),
       row('A redirect to another site’s file', total('elsewhere'), 'Not counted'),
       row('A web page or other text', other, 'Not counted'),
-      { ...row('Every 200', answered, 'What a naive count would claim'), mark: 'pale' },
+      { ...row('Every 200 answer', answered, 'What a naive count would claim'), mark: 'pale' },
     ],
   };
 };

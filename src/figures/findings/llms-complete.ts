@@ -2,7 +2,7 @@ import { median } from '../../stats/median.ts';
 import { type FigureRow, SITES } from '../figure.ts';
 import { dated, type Finder, measured, type Subject } from '../subject.ts';
 import { count, type Site } from '../tally.ts';
-import { counted, fileSize, number, outOf, percent } from '../words.ts';
+import { counted, fileSize, number, outOf, shareOf } from '../words.ts';
 import { NOT_ASKED } from './llms-adoption.ts';
 
 /** The sites with an llms.txt, or why there are none. */
@@ -31,7 +31,7 @@ export const llmsComplete: Finder = (subject) => {
   const links = median(sites.map(({ llmsFile }) => llmsFile!.links))!;
   const what = checked.length > 0 ? 'complete' : 'complete in form, with a summary and a section of links';
   return {
-    heading: `${percent(complete, of)} of llms.txt files are ${what}`,
+    heading: `${shareOf(complete, of, 'llms.txt files')} are ${what}`,
     title: 'What llms.txt files hold',
     sentence: dated(subject, `${outOf(complete, of, 'llms.txt files')} were ${what}`),
     base: counted(of, 'llms.txt files'),

@@ -1,9 +1,9 @@
 import { type Band, endingBands, fewestForEnding, topAndRest } from '../bands.ts';
 import { meeting } from '../definitions.ts';
 import { type FigureRow, SITES } from '../figure.ts';
-import { byCounts, dated, type Finder, measured } from '../subject.ts';
+import { byCounts, dated, type Finder, howOften, measured } from '../subject.ts';
 import { is, type Site } from '../tally.ts';
-import { compare, number, outOf, percentOf } from '../words.ts';
+import { number, outOf, percent } from '../words.ts';
 import { llmsSites } from './llms-complete.ts';
 
 const MOST_ENDINGS = 15;
@@ -32,12 +32,10 @@ export const llmsGroups: Finder = (subject) => {
   const endings = rowsOf('By ending', endingBands(asked, fewest)).sort((a, b) => b.of - a.of);
   const tell = ({ counts, of, label }: FigureRow): string =>
     outOf(counts[0]!, of, `sites that ${label.replace('B', 'b')}`);
-  const [a, b] = [blockers.counts[0]! / blockers.of, rest ? rest.counts[0]! / rest.of : 0];
-  const pair = `${percentOf(a)} against ${percentOf(b)}`;
   return {
     heading: rest
-      ? `Sites that block an AI crawler publish an llms.txt ${compare(a, b, { more: `more often than the rest: ${pair}`, less: `less often than the rest: ${pair}`, same: `as often as the rest: ${percentOf(a)}` })}`
-      : `${percentOf(a)} of sites asked publish an llms.txt`,
+      ? `Sites that block an AI crawler publish an llms.txt ${howOften(blockers, rest)}`
+      : `${percent(blockers.counts[0]!, blockers.of)} of sites asked publish an llms.txt`,
     title: 'Share of sites that publish an llms.txt, by group',
     sentence: dated(subject, `an llms.txt was published by ${tell(blockers)}${rest ? `, and by ${tell(rest)}` : ''}`),
     base: 'the sites asked in each group',

@@ -2,7 +2,7 @@ import { readingOf } from '../../readings/reading.ts';
 import { SITES } from '../figure.ts';
 import { dated, type Finder, measured } from '../subject.ts';
 import { count } from '../tally.ts';
-import { number, outOf, percent } from '../words.ts';
+import { number, outOf, shareOf } from '../words.ts';
 import { llmsSites } from './llms-complete.ts';
 
 export const llmsHidden: Finder = (subject) => {
@@ -31,7 +31,7 @@ export const llmsHidden: Finder = (subject) => {
     return 'No site’s robots.txt hides its llms.txt from an AI crawler, or mentions one that is absent.';
   }
   return {
-    heading: `${percent(some, sites.length)} of sites with an llms.txt keep an AI crawler from reading it`,
+    heading: `${shareOf(some, sites.length, 'sites with an llms.txt')} kept an AI crawler from reading it`,
     title: 'Where robots.txt and llms.txt disagree',
     sentence: dated(
       subject,

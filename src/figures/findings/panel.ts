@@ -1,7 +1,7 @@
 import { SITES } from '../figure.ts';
 import { dated, type Finder, withExceptions } from '../subject.ts';
 import { blockingAny } from '../tally.ts';
-import { counted, monthYear, number, outOf, percent } from '../words.ts';
+import { counted, monthYear, number, outOf, shareOf } from '../words.ts';
 
 /** The headline: every domain of the panel, in one of five states. */
 export const panel: Finder = (subject) => {
@@ -14,7 +14,7 @@ export const panel: Finder = (subject) => {
       ? 'No site in this panel could be read'
       : blocked + mostly === 0
         ? `In ${month}, no site read asked an AI crawler, by name, to stay out`
-        : `In ${month}, ${percent(blocked, read.length)} of sites read asked an AI crawler, by name, to stay out`;
+        : `In ${month}, ${shareOf(blocked, read.length, 'sites read')} asked an AI crawler, by name, to stay out`;
   return {
     heading,
     title: 'Every domain in the panel, by what its robots.txt says to AI crawlers',

@@ -35,6 +35,7 @@ export const pathRules: Finder = (subject) => {
       'Each file counts once for each crawler, under the rules that bind it. A path rule is any Disallow that can match a path, such as /search. We cannot tell how much those paths matter. Googlebot is there to compare with.',
     ],
     kind: 'bars',
+    colourKey: true,
     labels: ['Crawler'],
     series: [
       { key: 'blocked_any_rule', label: 'Whole site', mark: 'solid' },

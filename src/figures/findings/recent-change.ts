@@ -3,7 +3,7 @@ import { compareEditions, sharedTokens } from '../changes.ts';
 import type { Fact, FigureRow } from '../figure.ts';
 import { crawlerRow, type Finder, titleOf } from '../subject.ts';
 import { is, type Site } from '../tally.ts';
-import { longDate, number, plural, points } from '../words.ts';
+import { list, longDate, number, plural, points } from '../words.ts';
 
 const MOST_DRAWN = 6;
 /** "About 30 days" runs from 20 to 45. */
@@ -34,13 +34,7 @@ function changeSince(before: Edition, after: Edition, group: string) {
         counts[from === 0 ? 0 : to === 0 ? 1 : 2]!++;
         if (from === 0 || to === 0) movers[from === 0 ? 'started' : 'stopped'].add(now);
       }
-      return {
-        ...crawlerRow(crawler),
-        note: `net ${points((counts[0]! - counts[1]!) / of)} points`,
-        group,
-        of,
-        counts,
-      };
+      return { ...crawlerRow(crawler), group, of, counts };
     });
   const moved = ({ counts }: FigureRow): number => counts[0]! + counts[1]! + counts[2]!;
   rows.sort((a, b) => moved(b) - moved(a));
@@ -73,7 +67,7 @@ export const recentChange: Finder = ({ history, edition }) => {
   if (spans.length === 0) return 'No site was read on both this date and the last, so there is no change to count.';
   if (!lead)
     return `No site read on both dates started or stopped blocking an AI crawler by name since ${longDate(spans.at(-1)!.before.date)}.`;
-  const moves = `${plural(lead.started, 'site')} started blocking an AI crawler by name and ${number(lead.stopped)} stopped blocking one`;
+  const moves = `${plural(lead.started, 'site')} started blocking an AI crawler by name and ${number(lead.stopped)} stopped`;
   return {
     heading: `In ${plural(daysBetween(lead.before, edition), 'day')}, ${moves}`,
     title: 'Share of sites that changed what they say to each crawler, for the crawlers with most change',
@@ -86,6 +80,7 @@ export const recentChange: Finder = ({ history, edition }) => {
         : `We compare with the last edition. None lies between ${MONTH.fewest} and ${MONTH.most} days back, so the change over about 30 days is not measured.`,
     ],
     kind: 'bars',
+    colourKey: true,
     labels: ['Crawler', 'Period'],
     series: [
       { key: 'started', label: 'Started blocking', mark: 'solid' },
@@ -100,7 +95,17 @@ export const recentChange: Finder = ({ history, edition }) => {
         `${plural(daysBetween(before, edition), 'day')}, ${plural(of, 'site')}`,
       ]),
     ),
-    facts: spans.flatMap(({ group, of, started, stopped }): Fact[] => [
+    notes: spans.flatMap(({ group, drawn, of }) =>
+      drawn.length === 0
+        ? []
+        : `${group}, the net change in percentage points: ${list(drawn.map(({ label, counts }) => `${label} ${points((counts[0]! - counts[1]!) / of)}`))}.`,
+    ),
+    facts: spans.flatMap(({ group, of, started, stopped, drawn }): Fact[] => [
+      ...drawn.map(({ label, counts }) => ({
+        label: `${group}: net change for ${label}`,
+        value: (counts[0]! - counts[1]!) / of,
+        unit: 'proportion',
+      })),
       { label: `${group}: started blocking an AI crawler by name`, count: started, of },
       { label: `${group}: stopped blocking an AI crawler by name`, count: stopped, of },
     ]),

@@ -2,7 +2,7 @@ import type { Preference, Signals } from '../../signals/robots.ts';
 import type { FigureRow, Tone } from '../figure.ts';
 import { dated, type Finder, measured } from '../subject.ts';
 import { count } from '../tally.ts';
-import { outOf, percent, plural } from '../words.ts';
+import { outOf, plural, shareOf } from '../words.ts';
 
 type Values = Partial<Record<string, Preference>>;
 
@@ -48,7 +48,7 @@ export const signalValues: Finder = (subject) => {
   if (!first) return 'No file states a preference about how its pages are used.';
   const no = first.counts[0]!;
   return {
-    heading: `${percent(no, first.of)} of files with ${first.group} say no to training`,
+    heading: `${shareOf(no, first.of, `files with ${first.group}`)} said no to training`,
     title: 'What the signals say',
     sentence: dated(subject, `${outOf(no, first.of, `files with ${first.group}`)} said no to AI training`),
     base: 'the files that carry each signal',

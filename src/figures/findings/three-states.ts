@@ -33,6 +33,7 @@ export const threeStates: Finder = (subject) => {
       'Silence is not permission: a crawler that is not named follows the catch-all, whatever that says now or later. Allowed by name means that a group names the crawler and does not close the whole site; it may still close some paths.',
     ],
     kind: 'bars',
+    colourKey: true,
     labels: ['Crawler'],
     series: [...SERIES],
     rows,

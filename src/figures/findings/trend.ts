@@ -5,7 +5,7 @@ import { type Finder, titleOf } from '../subject.ts';
 import { blockingAny, type Site, tallyOf } from '../tally.ts';
 import { compare, counted, longDate, monthYear, outOf, percent } from '../words.ts';
 
-const MOST_LINES = 9;
+const MOST_LINES = 6;
 
 interface Line {
   name: string;
@@ -67,13 +67,13 @@ function trendOf(history: Edition[], lines: Line[], title: string): Omit<Figure,
   const closed = ({ counts }: FigureRow): number => counts[0]! + counts[1]!;
   const [from, to] = [percent(closed(first), first.of), percent(closed(last), last.of)];
   const moved = compare(closed(last) / last.of, closed(first) / first.of, {
-    more: `rose from ${from} to ${to}`,
-    less: `fell from ${from} to ${to}`,
-    same: `began and ended at ${to}`,
+    more: `have risen from ${from} to ${to}`,
+    less: `have fallen from ${from} to ${to}`,
+    same: `show no net change from ${to}`,
   });
   const noun = fixed ? 'sites read on every date' : 'sites read';
   return {
-    heading: `Since ${monthYear(first.label)}, the share of sites that block ${line.object}, with or without exceptions, ${moved}`,
+    heading: `Sites that block ${line.object}, exceptions included, ${moved} since ${monthYear(first.label)}`,
     title,
     sentence: `In the “${titleOf(history.at(-1)!)}” panel, ${outOf(closed(last), last.of, noun)} blocked ${line.object} by name, with or without exceptions, on ${longDate(last.label)}, against ${from} on ${longDate(first.label)}.`,
     base: fixed ? `the ${counted(last.of, noun)}` : 'the sites read on each date',
@@ -84,6 +84,7 @@ function trendOf(history: Edition[], lines: Line[], title: string): Omit<Figure,
       'A purpose’s line is the share of sites that block at least one of its crawlers by name. The line breaks where readings are missing: nothing is drawn between them.',
     ],
     kind: 'lines',
+    colourKey: drawn.length > 1 && line.name === line.object,
     labels: ['Date', 'Line'],
     series: BLOCKED_SERIES,
     rows: drawn.flatMap((each) => each.rows),
