@@ -40,7 +40,7 @@ function section(backdrop: Backdrop, holding: Holding, opening: string | false):
     mistakes(row, quotes),
     signals(row),
     history(backdrop, holding),
-    evidence(backdrop, note, shown),
+    evidence(backdrop, note, row),
   ]}</section>`;
 }
 
@@ -54,7 +54,7 @@ export function sitePage(backdrop: Backdrop, { domain, native, holdings }: Profi
     markup`<p class="standfirst">${summaries[0]}</p>`,
     markup`<p class="notice">This page is a record, and ends on <b>${day}</b>. For today’s rules, open <a href="https://${domain}/robots.txt" rel="nofollow noreferrer">${domain}/robots.txt</a> and paste it into <a href="${root}check/">the checker</a>.</p>`,
     holdings.map((holding, index) => section(backdrop, holding, index > 0 && summaries[index]!)),
-    markup`<p class="part quiet site-foot">A robots.txt asks; it cannot keep a crawler out. Each crawler’s page says what blocking it costs a site, and <a href="${root}builder/">the builder</a> writes the lines for another policy. Is this your site? You can <a href="${root}bot/">report an error or opt out</a>.</p>`,
+    markup`<p class="part quiet site-foot">A robots.txt asks; it cannot keep a crawler out. Some crawlers may be newer than the reading. Each one’s page says what blocking it costs a site, and <a href="${root}builder/">the builder</a> writes the lines for another policy. Is this your site? You can <a href="${root}bot/">report an error or opt out</a>.</p>`,
   ]}`;
   return { title: `${domain} and AI crawlers, ${day}`, description: `${domain}: ${summaries[0]}`, body: html };
 }

@@ -1,7 +1,7 @@
 import { describeMistake } from '../../advice/describe-mistake.ts';
 import { describeSignals } from '../../advice/describe-signals.ts';
 import type { Row } from '../../editions/edition.ts';
-import type { Backdrop, DatedRow, EditionNote, Holding } from '../../figures/sites/profile.ts';
+import type { Backdrop, EditionNote, Holding } from '../../figures/sites/profile.ts';
 import { number, outOf } from '../../figures/words.ts';
 import { OUTCOME_NAMES } from '../../readings/outcome.ts';
 import { type Markup, markup } from './markup.ts';
@@ -44,11 +44,12 @@ function creditOf({ root }: Backdrop, note: EditionNote): Markup {
 }
 
 /** What a reader needs to check a reading. */
-export function evidence(backdrop: Backdrop, note: EditionNote, { date, row }: DatedRow): Markup {
+export function evidence(backdrop: Backdrop, note: EditionNote, row: Row): Markup {
   if (!credits.has(note)) credits.set(note, creditOf(backdrop, note));
   return markup`<h3>Evidence</h3><dl class="facts">${[
-    fact('Host', row.host ? `${row.host}, which answered for ${row.domain}` : row.domain),
-    fact('Date', row.time?.replace(/T(\d\d:\d\d).*Z$/, ' at $1 UTC') ?? date),
+    // An archive that kept no time of fetching may not have kept the address either.
+    fact('Host read', row.host ? `${row.host}, which answered for ${row.domain}` : row.time && row.domain),
+    fact('Fetched', row.time?.replace(/T(\d\d:\d\d).*Z$/, ' at $1 UTC')),
     fact('Answer', causeOf(row)),
     fact('SHA-256', row.sha256 && markup`<code>${row.sha256}</code>`),
     credits.get(note),

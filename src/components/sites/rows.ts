@@ -2,9 +2,9 @@ import { describeAccess } from '../../advice/describe-reading.ts';
 import { paths } from '../../figures/paths.ts';
 import { lookUpPath } from '../../figures/sites/addresses.ts';
 import type { TableHead } from '../../figures/sites/table.ts';
-import type { Match, Strictest, View } from '../../figures/sites/view.ts';
+import { type Match, type Strictest, VERDICT_FILTERS, type View } from '../../figures/sites/view.ts';
 import { longDate, number, outOf, plural } from '../../figures/words.ts';
-import { isAi } from '../../readings/crawler.ts';
+import { CATCH_ALL, isAi } from '../../readings/crawler.ts';
 import { OUTCOME_NAMES } from '../../readings/outcome.ts';
 import { ACCESS_NAMES } from '../../readings/reading.ts';
 import { type Markup, markup, swatch } from './markup.ts';
@@ -35,12 +35,21 @@ export function tableRows(root: string, head: TableHead, view: View, matches: Ma
   })}`;
 }
 
+/** What the sites in view did, to follow their count. */
+function clauseOf({ crawler, verdict, by }: View): string {
+  const whom = crawler === CATCH_ALL ? 'the catch-all' : crawler;
+  if (!verdict) return `named ${whom || 'an AI crawler'}`;
+  const name = `“${VERDICT_FILTERS[verdict as keyof typeof VERDICT_FILTERS].toLowerCase()}”`;
+  return whom
+    ? `gave ${whom} the verdict ${name}${by && ' in a group that names it'}`
+    : `had ${name} as their strictest verdict on an AI crawler${by && ' that they name'}`;
+}
+
 /** The count in view, with its base and date. */
 export function tableSummary({ title, date }: TableHead, view: View, matches: Match[], read: number): string {
-  const where = `in the “${title}” panel on ${longDate(date)}`;
-  if (view.verdict === 'unread') return `${plural(matches.length, 'site')} could not be read ${where}.`;
-  if (!view.verdict && !view.by) return `${plural(matches.length, 'site')} ${where}, ${number(read)} of them read.`;
-  if (read === 0) return `No site of that rank and name was read ${where}.`;
-  const base = view.rank || view.ending || view.q ? ' The base is the sites of that rank and name.' : '';
-  return `${outOf(matches.length, read, 'sites read')} matched ${where}.${base}`;
+  const where = `On ${longDate(date)}, in ${view.rank || view.ending || view.q ? 'this part of ' : ''}the “${title}” panel`;
+  if (view.verdict === 'unread') return `${where}, ${plural(matches.length, 'site')} could not be read.`;
+  if (matches.length === 0 && read === 0) return `${where}, no site was read.`;
+  if (view.verdict || view.by) return `${where}, ${outOf(matches.length, read, 'sites read')} ${clauseOf(view)}.`;
+  return `${where}, ${number(read)} of ${plural(matches.length, 'site')} could be read.`;
 }

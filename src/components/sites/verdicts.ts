@@ -18,13 +18,16 @@ interface Group {
 const crawlerLink = ({ root, tokens }: Backdrop, token: string): Markup =>
   tokens.includes(token) ? markup`<a href="${root}${paths.crawler(token)}">${token}</a>` : markup`${token}`;
 
-/** Lines of a file under their numbers. */
+const MOST_UNFOLDED = 12;
+
+/** Lines of a file, each after its number. A long run of them is folded away. */
 export function quoted(quotes: Record<number, string>, lines: number[], marked?: Set<number | null>): Markup {
-  const rows = lines.map((line) => {
-    const text = marked?.has(line) ? markup`<mark>${quotes[line]}</mark>` : markup`<code>${quotes[line]}</code>`;
-    return markup`<li value="${line}">${text}</li>`;
-  });
-  return markup`<ol class="quoted">${rows}</ol>`;
+  const rows = lines.map(
+    (line) => markup`<span>${line}</span> ${marked?.has(line) ? markup`<mark>${quotes[line]}</mark>` : quotes[line]}`,
+  );
+  const block = markup`<pre class="quoted">${joined(rows, '\n')}</pre>`;
+  if (lines.length <= MOST_UNFOLDED) return block;
+  return markup`<details><summary>The ${lines.length} lines that decide</summary>${block}</details>`;
 }
 
 const lineOf = ({ line, agentLine }: Reading): number | null => line ?? agentLine;
@@ -41,9 +44,13 @@ function groupOf(backdrop: Backdrop, words: ReadingWords, access: Access, member
       own.length > 0 && markup`<dt class="${purpose}">${PURPOSE_NAMES[purpose]}</dt><dd>${joined(own.map(name))}</dd>`
     );
   });
+  const decidedBy =
+    readings[0]!.group === 'none'
+      ? words.decidedBy
+      : `Decided by ${words.decidedBy.replace(/^(Its|The) /, (word) => word.toLowerCase())}`;
   const lines = new Set(readings.flatMap(({ line, agentLine }) => [line, agentLine]));
   return {
-    heading: markup`<h3>${swatch(access)}${words.verdict}</h3><p>${words.detail}</p><p class="quiet">${readings[0]!.group !== 'none' && 'Decided by: '}${words.decidedBy}${only && `, line ${only}`}.</p>`,
+    heading: markup`<h3>${swatch(access)}${words.verdict}</h3><p>${words.detail}</p><p class="quiet">${decidedBy}${only && `, line ${only}`}.</p>`,
     crawlers: markup`<dl class="facts">${purposes}${others && markup`<dt>Others</dt><dd>Any crawler that the file does not name</dd>`}</dl>`,
     lines: [...lines].filter((line) => line !== null).sort((a, b) => a - b),
     deciding: new Set(readings.map(({ line }) => line)),
