@@ -1,8 +1,7 @@
 import { matches } from '../robots/rule.ts';
 
 /** What TDMRep says of text and data mining rights on the home page. */
-export const RESERVATIONS = ['reserved', 'not-reserved', 'unset', 'absent'] as const;
-export type Reservation = (typeof RESERVATIONS)[number];
+export type Reservation = 'reserved' | 'not-reserved' | 'unset' | 'absent';
 
 /** From the value of a `tdm-reservation` header or property. */
 export function reservationOf(value: unknown): Reservation {

@@ -4,7 +4,7 @@ import { parseMessage } from './http-message.ts';
 import { type Exchange, MAX_BODY_BYTES, type Visit } from './visit.ts';
 
 /** Where an answer waits on disk: a file that is the body, or a stretch of one that is a whole HTTP message. */
-export type Saved = { path: string } & ({ status: number } | { start: number; length: number });
+type Saved = { path: string } & ({ status: number } | { start: number; length: number });
 
 export type DraftExchange = Exchange | (Pick<Exchange, 'role' | 'url' | 'time' | 'hop'> & { saved: Saved });
 
