@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { drawFromFile } from '../src/crawl/draw.ts';
 import { loadEdition } from '../src/editions/store.ts';
-import { census, folder } from './support/census.ts';
+import { census, folder, root } from './support/census.ts';
 import { PRIVATE, startWeb } from './support/web/index.ts';
 import { drip, drop, hang, inTurn, page, redirect, reply, tagged } from './support/web/routes.ts';
 
@@ -47,6 +48,7 @@ const web = await startWeb({
     '/api/lists/id/TEST1': TRANCO_FACTS,
     '/api/lists/id/PAGE1': page,
     '/download/TEST1/4': redirect('/list.csv'),
+    '/download/TEST1/1': '1,nowhere.test',
     '/list.csv': TRANCO_LIST,
   },
 });
@@ -143,6 +145,21 @@ describe('the panel', () => {
         sha256: 'c6a6aad6d83d0a32800c48ad2f172e76648a01e6ee00211503ce7426e587f136',
       },
     });
+  });
+
+  test('is not downloaded again by a crawl that resumes', async () => {
+    const cwd = folder();
+    const run = () => crawl(cwd, '--tranco', 'latest', '--top', '1', ...JANUARY);
+    expect((await run()).stderr).toContain('Only 0 of 1 domain');
+    web.clear();
+    expect((await run()).stdout).toBe('Resuming the crawl of 2026-01-01.\n');
+    expect(web.paths('tranco.test')).toEqual([]);
+  });
+
+  test('leaves out the built-in model builders and their subdomains', () => {
+    const list = join(folder({ list: 'openai.com\ndocs.anthropic.com\nopenai.com.example' }), 'list');
+    const panel = drawFromFile(list, undefined, join(root, 'data/model-builders.csv'));
+    expect([panel.entries, panel.list.modelBuilders]).toEqual([[{ domain: 'openai.com.example', rank: null }], 2]);
   });
 
   test('a damaged previous snapshot costs only the conditional requests', async () => {
