@@ -1,5 +1,6 @@
 import type { CrawlerLabel } from '../readings/crawler.ts';
 import { isRobotsFile, isUtf16 } from '../readings/outcome.ts';
+import { TooIntricateError } from '../readings/pattern-tree.ts';
 import { readAll } from '../readings/read.ts';
 import type { Readings } from '../readings/reading.ts';
 import { parseRobots, type Robots } from '../robots/index.ts';
@@ -9,7 +10,7 @@ import type { MistakeNote } from './mistake.ts';
 
 export type CheckedFile =
   | { outcome: 'file'; robots: Robots; readings: Readings; signals?: Signals; mistakes: MistakeNote[] }
-  | { outcome: 'not-a-file'; why: string };
+  | { outcome: 'not-a-file' | 'too-intricate'; why: string };
 
 /** Why crawlers find no rules in a body, and what to do about it. Gives nothing for a robots.txt. */
 export function whyNotAFile(body: Uint8Array, robots: Robots): string | undefined {
@@ -30,11 +31,16 @@ export function checkFile(body: Uint8Array, crawlers: readonly CrawlerLabel[]): 
   const robots = parseRobots(body);
   const why = whyNotAFile(body, robots);
   if (why) return { outcome: 'not-a-file', why };
-  return {
-    outcome: 'file',
-    robots,
-    readings: readAll(robots, crawlers),
-    signals: signalsOf(robots, body),
-    mistakes: findMistakes(robots, { body, crawlers }),
-  };
+  try {
+    return {
+      outcome: 'file',
+      robots,
+      readings: readAll(robots, crawlers),
+      signals: signalsOf(robots, body),
+      mistakes: findMistakes(robots, { body, crawlers }),
+    };
+  } catch (error) {
+    if (error instanceof TooIntricateError) return { outcome: 'too-intricate', why: error.message };
+    throw error;
+  }
 }

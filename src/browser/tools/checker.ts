@@ -38,7 +38,7 @@ function check(): void {
   const body = input.body();
   checked = body.length > 0 ? checkFile(body, crawlers) : undefined;
   const file = checked?.outcome === 'file' ? checked : undefined;
-  const why = checked?.outcome === 'not-a-file' ? checked.why : prompt;
+  const why = checked && checked.outcome !== 'file' ? checked.why : prompt;
   setText(byId('summary'), file ? describeReadings(file.readings, crawlers) : why);
   byId('verdicts').hidden = !file;
   // It would overwrite the owner's own text.
