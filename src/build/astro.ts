@@ -27,7 +27,7 @@ export async function renderPages(publication: Publication, root: string, site: 
   const modules = dirname(dirname(createRequire(import.meta.url).resolve('astro/package.json')));
   symlinkSync(modules, join(root, 'node_modules'), 'junction');
 
-  const config = prepareAstro(publication);
+  const config = prepareAstro({ ...publication, shellOnly: true });
   const cwd = process.cwd();
   process.chdir(root);
   try {

@@ -11,6 +11,8 @@ export interface Publication extends Census {
   /** The height of each figure's image. */
   heights: Map<Exhibit, number>;
   sites: Directory;
+  /** Set in a build, which fills one shell for each site in place of asking Astro for its page. */
+  shellOnly?: true;
 }
 
 // Astro bundles its own copy of this module, so the build and the pages meet on a global.
