@@ -10,7 +10,7 @@ const KINDS = {
   'citations/summary.json': { main: false, holds: 'Each engine’s cited pages, counted against the sites’ rules' },
   'series.csv': {
     main: true,
-    holds: 'One row for each date and crawler: how many sites block, allow or do not name it',
+    holds: 'One row for each date and crawler: every edition’s counts',
   },
   'changes.csv': { main: true, holds: 'One row for each verdict that changed, among sites read on both dates' },
   'methodology.json': { main: false, holds: 'The sources, limits, crawlers and definitions that this edition used' },

@@ -1,9 +1,9 @@
 import type { Edition, Revision } from '../editions/edition.ts';
 import { type Census, publisherOf, SITE_NAME } from '../figures/census.ts';
 import { paths } from '../figures/paths.ts';
-import { titleOf } from '../figures/subject.ts';
+import { datelineOf, titleOf } from '../figures/subject.ts';
 import { tallyOf } from '../figures/tally.ts';
-import { counted, longDate, plural } from '../figures/words.ts';
+import { longDate, number, plural } from '../figures/words.ts';
 
 export const KEYWORDS = ['robots.txt', 'llms.txt', 'AI crawlers', 'web measurement'];
 
@@ -36,7 +36,7 @@ export interface Dataset {
 function sourcesOf({ about: { list, collector, source } }: Edition): Dataset['sources'] {
   const sources: Dataset['sources'] = [];
   const path = list?.trancoId && `https://tranco-list.eu/list/${encodeURIComponent(list.trancoId)}/`;
-  if (list?.name) sources.push({ title: `Domains from ${list.name}`, path });
+  if (list?.name) sources.push({ title: `List of domains: ${list.name}`, path });
   if (collector) sources.push({ title: `Files collected by ${collector}`, path: source });
   else if (source) sources.push({ title: 'Files from a saved archive', path: source });
   return sources;
@@ -45,8 +45,8 @@ function sourcesOf({ about: { list, collector, source } }: Edition): Dataset['so
 function descriptionOf(edition: Edition): string {
   const { panel, read, ai } = tallyOf(edition);
   const what = `What robots.txt told ${plural(ai.length, 'AI crawler')} on ${longDate(edition.date)}`;
-  const where = `${counted(read.length, 'sites read')} of ${plural(panel, 'domain')} in the “${titleOf(edition)}” panel`;
-  return `${what}, on ${where}. ${edition.about.description ?? ''}`.trim();
+  const base = `${number(read.length)} of its ${plural(panel, 'domain')} could be read`;
+  return `${what}, in the “${titleOf(edition)}” panel: ${base}. ${edition.about.description ?? ''}`.trim();
 }
 
 export function datasetOf(census: Census, edition: Edition): Dataset {
@@ -57,7 +57,7 @@ export function datasetOf(census: Census, edition: Edition): Dataset {
   const dataset: Dataset = {
     edition,
     name: `ai-crawler-census-${panel}-${date}`,
-    title: `${SITE_NAME}: ${titleOf(edition)}, ${longDate(date)}`,
+    title: `${SITE_NAME}: ${datelineOf(edition)}`,
     description: descriptionOf(edition),
     publisher: publisherOf(census),
     folder,

@@ -14,6 +14,7 @@ import { dataPackage } from './package.ts';
 import { licenceText, readme } from './readme.ts';
 import { statsOf } from './stats.ts';
 import { tableFiles } from './table.ts';
+import { citedPageFiles } from './tables/cited-pages.ts';
 import { crawlerRows, CRAWLERS } from './tables/crawlers.ts';
 import { domainFiles } from './tables/domains.ts';
 import { readingFiles } from './tables/readings.ts';
@@ -26,12 +27,13 @@ export function* pulseFiles(edition: Edition): Generator<SiteFile> {
 }
 
 /** These hold no address and no setting, so their checksums are the same whoever builds them. */
-function* dataFiles(panel: Panel, report: Report): Generator<SiteFile> {
+function* dataFiles({ data }: Census, panel: Panel, report: Report): Generator<SiteFile> {
   const { edition } = report;
   yield* pulseFiles(edition);
   yield* readingFiles(edition);
   yield* domainJsonFiles(edition);
   yield { path: 'stats.json', content: json(statsOf(panel, report)) };
+  yield* citedPageFiles(data, edition);
   yield { path: 'methodology.json', content: json(methodologyOf(edition)) };
 }
 
@@ -57,7 +59,7 @@ function* described(census: Census, dataset: Dataset, data: Iterable<SiteFile>):
 export function* reportFiles(census: Census, panel: Panel, report: Report): Generator<SiteFile> {
   const dataset = datasetOf(census, report.edition);
   const members: Member[] = [];
-  for (const file of described(census, dataset, dataFiles(panel, report))) {
+  for (const file of described(census, dataset, dataFiles(census, panel, report))) {
     members.push(memberOf(file));
     yield file;
   }

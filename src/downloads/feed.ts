@@ -3,19 +3,21 @@ import { Feed, type Item } from 'feed';
 import { escapeMarkup } from '../charts/markup.ts';
 import type { Edition, Revision } from '../editions/edition.ts';
 import { type Census, LICENCE, type Panel, publisherOf, SITE_NAME } from '../figures/census.ts';
+import { correctionsOf } from '../figures/corrections.ts';
 import { panel as headline } from '../figures/findings/panel.ts';
 import type { Figure } from '../figures/figure.ts';
 import { paths } from '../figures/paths.ts';
-import { titleOf } from '../figures/subject.ts';
+import { datelineOf } from '../figures/subject.ts';
 import { tallyOf } from '../figures/tally.ts';
-import { longDate } from '../figures/words.ts';
 
 /** A name-based UUID (RFC 9562, version 8), so that moving the site shows no entry as new. */
 const idOf = (name: string): string =>
   hash('sha256', `${SITE_NAME}/${name}`).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, 'urn:uuid:$1-$2-8$3-8$4-$5');
 
-function sentenceOf(census: Census, edition: Edition): string {
-  return (headline({ ...census, edition, tally: tallyOf(edition), history: [edition] }) as Figure).sentence;
+/** A pulse has no report to take its headline from. */
+function sentenceOf({ studies, hasOptedOut }: Census, edition: Edition): string {
+  const subject = { edition, tally: tallyOf(edition), history: [edition], studies, citations: undefined, hasOptedOut };
+  return (headline(subject) as Figure).sentence;
 }
 
 function entryOf(
@@ -35,19 +37,11 @@ function entryOf(
   };
 }
 
-function entriesOf(census: Census, { superseded }: Panel, edition: Edition): Item[] {
-  const name = `${titleOf(edition)}, ${longDate(edition.date)}`;
-  const revisions = [...superseded.filter(({ date }) => date === edition.date), edition];
-  const headlineOf = (revision: number): string | undefined => {
-    const found = revisions.find((candidate) => candidate.revision === revision);
-    return found && sentenceOf(census, found);
-  };
-  const corrections = edition.corrections.map((correction) => {
-    const [was, now] = [headlineOf(correction.revision - 1), headlineOf(correction.revision)];
-    const change = was === now ? 'The headline finding is unchanged.' : `It now reads: ${now} It read: ${was}`;
-    const reason = `Revision ${correction.revision}: ${correction.reason.replace(/(?<![.!?])$/, '.')}`;
-    return entryOf(census, edition, correction, [`Correction: ${name}`, reason, ...(was && now ? [change] : [])]);
-  });
+function entriesOf(census: Census, panel: Panel, edition: Edition): Item[] {
+  const name = datelineOf(edition);
+  const corrections = correctionsOf(panel, edition).map(({ reason, changed, ...revision }) =>
+    entryOf(census, edition, revision, [`Correction: ${name}`, `Revision ${revision.revision}: “${reason}”`, changed]),
+  );
   const title = `${edition.kind === 'report' ? 'Report' : 'Pulse'}: ${name}`;
   const first = entryOf(census, edition, { revision: 1, date: edition.date }, [title, sentenceOf(census, edition)]);
   return [...corrections.reverse(), first];

@@ -1,6 +1,7 @@
 import type { Base } from '../figures/definitions.ts';
 import type { Measure } from '../figures/tally.ts';
 import { list } from '../figures/words.ts';
+import type { Purpose } from '../readings/crawler.ts';
 import { type Outcome, OUTCOME_NAMES } from '../readings/outcome.ts';
 import { type Access, ORDINARY_PAGES, type Reading } from '../readings/reading.ts';
 import type { LlmsVerdict } from '../signals/llms.ts';
@@ -24,6 +25,14 @@ export const LLMS_MEANINGS: Record<LlmsVerdict, string> = {
   elsewhere: 'A redirect to such a file on another site',
   absent: 'It was asked for, and the answer was anything else',
   'not-asked': 'The site was not read, its rules closed the path to us, or the archive holds no answer',
+};
+
+export const PURPOSE_MEANINGS: Record<Purpose, string> = {
+  training: 'Gathers pages to train models, or is a switch for that use',
+  search: 'Indexes pages for AI answers',
+  user: 'Fetches a page when a user asks for it',
+  unclear: 'Its purpose is not documented',
+  control: 'A classic search crawler, there to compare with. Not an AI crawler',
 };
 
 export const GROUP_MEANINGS: Record<Reading['group'], string> = {

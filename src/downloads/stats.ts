@@ -1,6 +1,7 @@
 import type { Edition } from '../editions/edition.ts';
 import type { Panel } from '../figures/census.ts';
-import { type Comparison, compareEditions } from '../figures/changes.ts';
+import { logCounts, logOf } from '../figures/change-log.ts';
+import { type Cause, CAUSES, type Comparison, compareEditions } from '../figures/changes.ts';
 import { type Base, BASE_NAMES, baseOf } from '../figures/definitions.ts';
 import { exhibitsOf, type Report } from '../figures/report.ts';
 import { count, tallyOf } from '../figures/tally.ts';
@@ -11,22 +12,26 @@ import { figureData, shareData } from './figure-data.ts';
 const byKey = <Key extends string>(keys: readonly Key[], value: (key: Key) => unknown): object =>
   Object.fromEntries(keys.map((key) => [key, value(key)]));
 
+const shares = (counts: Record<string, number>, of: number): object =>
+  byKey(Object.keys(counts), (key) => shareData({ count: counts[key]!, of }));
+
+/** The change log's numbers. They stay as published when a site later opts out. */
 function changeData(comparison: Comparison): object {
-  const { before, common, changes, joined, left, becameReadable, becameUnreadable } = comparison;
+  const { before, common, joined, left, becameReadable, becameUnreadable } = comparison;
   const of = common.after.length;
-  const groups = Map.groupBy(changes, ({ crawler, kind, cause }) => `${crawler} ${kind} ${cause}`);
+  const sitesWith = (cause: Cause): object => {
+    const log = logOf(comparison, cause, () => false);
+    const counts = { ...logCounts(log), ...Object.fromEntries(log.map(({ kind, entries }) => [kind, entries.length])) };
+    return shares(counts, of);
+  };
   return {
     since: before.date,
     readOnBothDates: of,
-    sitesChanged: shareData({ count: new Set(changes.map(({ domain }) => domain)).size, of }),
     joined: joined.length,
     left: left.length,
     becameReadable: becameReadable.length,
     becameUnreadable: becameUnreadable.length,
-    byCrawler: [...groups.values()].map((group) => {
-      const { crawler, kind, cause } = group[0]!;
-      return { crawler, kind, cause, ...shareData({ count: group.length, of }) };
-    }),
+    byCause: byKey(CAUSES, sitesWith),
   };
 }
 
@@ -42,12 +47,6 @@ export function statsOf(panel: Panel, { edition, sections }: Report): object {
   const { rows, optedOut } = edition;
   const comparison = comparisonOf(panel, edition);
   const answers = Object.keys(LLMS_NAMES).filter((verdict) => verdict !== 'not-asked');
-  const crawlers = [...tally.crawlers].map(([token, counts]) => [
-    token,
-    Object.fromEntries(
-      Object.entries(counts).map(([key, count]) => [key, shareData({ count, of: tally.read.length })]),
-    ),
-  ]);
   return {
     panel: edition.panel,
     date: edition.date,
@@ -63,9 +62,12 @@ export function statsOf(panel: Panel, { edition, sections }: Report): object {
       shareData({ count: count(tally.asked, ({ llms }) => llms === verdict), of: tally.asked.length }),
     ),
     aiCrawlers: tally.ai.length,
-    crawlers: Object.fromEntries(crawlers),
+    crawlers: byKey([...tally.crawlers.keys()], (token) => shares(tally.crawlers.get(token)!, tally.read.length)),
     change: comparison ? changeData(comparison) : null,
-    figures: Object.fromEntries(exhibitsOf(sections).map(({ figure }) => [figure.id, figureData(figure)])),
+    // A note may name a site that later opts out, and this file must stay as published. Its numbers are in the facts.
+    figures: Object.fromEntries(
+      exhibitsOf(sections).map(({ figure }) => [figure.id, figureData({ ...figure, notes: undefined })]),
+    ),
     notMeasured: Object.fromEntries(sections.flatMap(({ id, absence }) => (absence ? [[id, absence]] : []))),
   };
 }

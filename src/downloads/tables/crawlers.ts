@@ -1,8 +1,8 @@
 import type { Edition } from '../../editions/edition.ts';
 import { type Base, baseOf } from '../../figures/definitions.ts';
 import { type CrawlerCounts, type Measure, MEASURES, tallyOf } from '../../figures/tally.ts';
-import { type CrawlerLabel, PURPOSE_NAMES } from '../../readings/crawler.ts';
-import { BASE_MEANINGS, MEASURE_MEANINGS } from '../meanings.ts';
+import type { CrawlerLabel } from '../../readings/crawler.ts';
+import { BASE_MEANINGS, MEASURE_MEANINGS, PURPOSE_MEANINGS } from '../meanings.ts';
 import type { Column, Field, Table } from '../table.ts';
 
 interface CrawlerRow {
@@ -53,7 +53,7 @@ const columns: Column<CrawlerRow>[] = [
     name: 'purpose',
     type: 'string',
     description: 'What it is for, as this edition labelled it. Empty for *',
-    values: { ...PURPOSE_NAMES, control: 'Classic search: there to compare with, and not an AI crawler' },
+    values: PURPOSE_MEANINGS,
     of: ({ label }) => label?.purpose,
   },
   {

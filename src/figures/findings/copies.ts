@@ -25,13 +25,13 @@ export const copies: Finder = (subject) => {
     'Counting each file once',
     sets.map((set) => set[0]!),
   );
-  const named = shared
+  const largest = shared.slice(0, SETS_NAMED);
+  const named = largest
     .map((set) => ({
       size: set.length,
       names: set.map(({ domain }) => domain).filter((name) => !subject.hasOptedOut(name)),
     }))
-    .filter(({ names }) => names.length > 1)
-    .slice(0, SETS_NAMED);
+    .filter(({ names }) => names.length > 1);
   return {
     heading: `${percent(copied, files.length)} of files are identical to another site’s`,
     title: 'Identical files, and what they do to the headline',
@@ -57,9 +57,9 @@ export const copies: Finder = (subject) => {
         : [
             `The largest sets: ${named.map(({ size, names }) => `${plural(size, 'site')}, among them ${list(names.slice(0, 2))}`).join('; ')}.`,
           ],
-    facts: named.map(({ size }, index) => ({
+    facts: largest.map((set, index) => ({
       label: `Set of identical files, number ${index + 1} by size`,
-      count: size,
+      count: set.length,
       of: files.length,
     })),
   };
