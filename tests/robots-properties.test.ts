@@ -59,15 +59,15 @@ const untidyFile = list(joined(line, oneOf('', '', ' ', '#/a:'), oneOf('\n', '\r
   lines.join(''),
 );
 
-test('the reader agrees with a naive one, from text and from bytes', () => {
-  check(1500, untidyFile, list(path, 5, 1), fc.boolean(), (text, paths, asBytes) => {
+test('the reader agrees with a naive one, from text and from bytes', async () => {
+  await check(1500, untidyFile, list(path, 5, 1), fc.boolean(), (text, paths, asBytes) => {
     expectSameAnswers(asBytes ? Buffer.from(text.trimEnd()) : text, [...paths, ...paths]);
   });
 });
 
-test('fuzz: damaged files are read as the naive reader reads them', () => {
+test('fuzz: damaged files are read as the naive reader reads them', async () => {
   const damage = list(fc.tuple(fc.nat(), fc.oneof(fc.nat(255), fc.nat(14))), 12);
-  check(1500, untidyFile, damage, fc.nat(12), path, (text, changes, cut, asked) => {
+  await check(1500, untidyFile, damage, fc.nat(12), path, (text, changes, cut, asked) => {
     const bytes = Buffer.from(text);
     for (const [at, byte] of changes) bytes[at % bytes.length] = byte;
     const file = bytes.subarray(0, Math.max(0, bytes.length - cut));
@@ -79,8 +79,8 @@ test('fuzz: damaged files are read as the naive reader reads them', () => {
 
 const pattern = joined(oneOf('/', '/', '/', '*'), run(['a', 'a', 'b', 'x', '/', '*'], 5), oneOf('', '', '$'));
 
-test('the tree finds exactly the patterns that match', () => {
-  check(500, list(pattern, 60), list(joined(oneOf('/'), run(['a', 'b', 'x', '/'], 8)), 10), (patterns, paths) => {
+test('the tree finds exactly the patterns that match', async () => {
+  await check(500, list(pattern, 60), list(joined(oneOf('/'), run(['a', 'b', 'x', '/'], 8)), 10), (patterns, paths) => {
     const tree = new PatternTree();
     for (const one of patterns) tree.add(one, one);
     for (const asked of paths) {
@@ -99,8 +99,8 @@ const tidyFile = list(fc.tuple(names, list(rule, 5, 1)), 6).map((groups) => grou
 
 test('readings agree with a naive reading of the method', () => check(1000, tidyFile, expectSameReadings));
 
-test('and so they do when a file is large enough to be indexed', () => {
+test('and so they do when a file is large enough to be indexed', async () => {
   // Every group's first rule is this one, which is too long to be tried directly.
   const long = `${TOKENS.map(({ token }) => `User-agent: ${token}\n`).join('')}Disallow: /${'z'.repeat(1100)}\n`;
-  check(300, tidyFile, (file) => expectSameReadings(long + file));
+  await check(300, tidyFile, (file) => expectSameReadings(long + file));
 });

@@ -4,7 +4,7 @@ import { parseRobots } from '../../src/robots/index.ts';
 import { type Cause, CAUSES } from './causes.ts';
 import { ORIGIN, TOKENS } from './corpus.ts';
 import type { Peer, Question, Trial } from './peers.ts';
-import type { Case } from './rewrites.ts';
+import type { Case, Rewrite } from './rewrites.ts';
 
 const FILES_AT_ONCE = 1000;
 
@@ -13,7 +13,11 @@ const TOGETHER: Cause = {
   explanation: 'No one rewrite ends the disagreement, but all of them together do.',
   rewrite: (original) => CAUSES.reduce((rewritten, { rewrite }) => rewrite(rewritten), original),
 };
-const UNEXPLAINED = { cause: 'Unexplained', explanation: 'No rewrite that we tried ends the disagreement.' };
+const UNEXPLAINED = {
+  cause: 'Unexplained',
+  explanation: 'No rewrite that we tried ends the disagreement.',
+  rewrite: undefined,
+};
 
 interface Disagreement extends Case {
   file: number;
@@ -45,7 +49,7 @@ export function trialOf(body: Uint8Array): Trial & { ours: boolean[] } {
 const ourRule = ({ text, agent, url }: Case): string => JSON.stringify(parseRobots(text).explain(agent, url));
 
 /** The disagreements that a rewrite ends: we decide by the same line as before, and the peer now agrees. */
-function endedBy({ rewrite }: Cause, peer: Peer, open: Disagreement[]): Set<Disagreement> {
+function endedBy(rewrite: Rewrite, peer: Peer, open: Disagreement[]): Set<Disagreement> {
   const tests = open
     .map((original) => ({ original, rewritten: rewrite(original) }))
     .filter(({ original, rewritten }) => rewritten !== original && ourRule(rewritten) === ourRule(original));
@@ -76,7 +80,7 @@ export function compareWith(peer: Peer, trials: ReturnType<typeof trialOf>[]): P
   let open = all;
   const causes: PeerComparison['causes'] = [];
   for (const one of [...CAUSES, TOGETHER, UNEXPLAINED]) {
-    const ended = 'rewrite' in one ? endedBy(one, peer, open) : new Set(open);
+    const ended = one.rewrite ? endedBy(one.rewrite, peer, open) : new Set(open);
     open = open.filter((disagreement) => !ended.has(disagreement));
     const { cause, explanation } = one;
     if (ended.size > 0) causes.push({ cause, explanation, answers: ended.size, files: filesOf([...ended]) });
