@@ -17,7 +17,7 @@ const { Configuration, HttpCrawler, log, RequestList } = createRequire(join(fold
 log.setLevel(log.LEVELS.OFF);
 Configuration.set('persistStorage', false);
 
-const agent = { https: new Agent({ keepAlive: true, timeout: 5000 }) };
+const agent = { https: new Agent({ keepAlive: true, timeout: 20_000 }) };
 const sources = JSON.parse(readFileSync(urls, 'utf8')).map((url, index) => ({ url, uniqueKey: String(index) }));
 const crawler = new HttpCrawler({
   requestList: await RequestList.open(null, sources),

@@ -32,6 +32,7 @@ async function run(web: Web, cwd: string, args: string[]) {
     cpu: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
     megabytes: usage.maxRSS / 1024,
     served: web.log.length,
+    connections: count(web.dialled.length, 'connection'),
   };
 }
 
@@ -83,8 +84,8 @@ export default async function crawling(): Promise<Record<'work' | 'ours' | 'peer
       },
       {
         work: `${work}: CPU time`,
-        ours: `${ours.cpu.toFixed(1)} s`,
-        peer: `Crawlee’s HttpCrawler on the same ${count(requests.length, 'request')}, ${peer.cpu.toFixed(1)} s`,
+        ours: `${ours.cpu.toFixed(1)} s, ${ours.connections}`,
+        peer: `Crawlee’s HttpCrawler on the same ${count(requests.length, 'request')}, ${peer.cpu.toFixed(1)} s, ${peer.connections}`,
         ratio: `${(peer.cpu / ours.cpu).toFixed(1)}×`,
         target: '2×',
       },

@@ -90,6 +90,8 @@ export async function startWeb(sites: Record<string, Site>) {
   };
   const https = createHttps(
     {
+      // Long enough for a slow client to use its connections again.
+      keepAliveTimeout: 20_000,
       SNICallback(host, done) {
         const fault = sites[host]?.tls;
         if (fault === 'reset') done(new Error('reset'));
