@@ -56,6 +56,10 @@ describe('llms.txt', () => {
     expect(parse('# A', 'image/png')).toBeUndefined();
   });
 
+  it('counts links in the first mebibyte only', () => {
+    expect(parse(`# A\n[a](/a)\n${'x'.repeat(2 ** 20)}\n[b](/b)`).hrefs).toEqual(['/a']);
+  });
+
   it('survives deep nesting', () => {
     expect(parse(`# A\n${'>'.repeat(100_000)}\n${'['.repeat(100_000)}`).file.links).toBe(0);
   });

@@ -35,6 +35,8 @@ export class Threads {
       const cache = getCompileCacheDir();
       const worker = new Worker(new URL(`worker${extname(import.meta.url)}`, import.meta.url), {
         workerData: this.#job,
+        // Left to its defaults, each heap grows far past what it holds. The densest llms.txt fits in this.
+        resourceLimits: { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1024 },
         env: { ...process.env, ...(cache && { NODE_COMPILE_CACHE: dirname(cache) }) },
       });
       const waiting: Slot[] = [];

@@ -32,6 +32,8 @@ export interface ParsedLlms {
 
 /** Markdown nested deeper than this is ignored. */
 const MAX_NESTING = 20;
+/** The structure is read from this much. Dense Markdown takes several hundred times its size in memory. */
+const MAX_PARSED_BYTES = 2 ** 20;
 const markdown = new MarkdownIt('commonmark', { maxNesting: MAX_NESTING });
 const HTML =
   /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body|script|style|link|center|iframe|meta|div|title|h1|p|br)[\s>/]/i;
@@ -44,7 +46,7 @@ function isRobotsTxt(body: Uint8Array): boolean {
 
 /** Reads the body of a 200 at /llms.txt. Gives nothing for what is not an llms.txt: a web page, a robots.txt, prose. */
 export function parseLlms(body: Uint8Array, contentType = ''): ParsedLlms | undefined {
-  const text = new TextDecoder().decode(body);
+  const text = new TextDecoder().decode(body.subarray(0, MAX_PARSED_BYTES));
   const opening = text.slice(0, 4096).replace(/^(?:\s*<!--[^]*?-->)+/, '');
   if (NOT_TEXT.test(contentType) || text.includes('\0') || HTML.test(opening) || isRobotsTxt(body)) return undefined;
 
