@@ -3,8 +3,8 @@ import { createServer } from 'node:http';
 import sirv from 'sirv';
 
 /** Serves a folder on loopback under a base path. The folder may be filled later, once the address is known. */
-export async function serve(folder, base = '/') {
-  const files = sirv(folder, { dev: true });
+export async function serve(folder, base = '/', options = {}) {
+  const files = sirv(folder, { dev: true, ...options });
   const server = createServer((request, response) => {
     if (!request.url.startsWith(base)) return response.writeHead(404).end();
     request.url = request.url.slice(base.length - 1);

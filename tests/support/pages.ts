@@ -1,0 +1,21 @@
+/** One page of each kind in the shipped site. */
+export const PAGES = [
+  '',
+  'reports/',
+  'reports/news/',
+  'reports/news/2026-06-15/',
+  'reports/news/2026-06-15/studies/',
+  'reports/news/2026-06-15/rules/',
+  'reports/uk-firms/2026-07-14/signals/',
+  'reports/news/2026-06-15/changes/',
+  'crawlers/',
+  'crawlers/GPTBot/',
+  'sites/',
+  'sites/nytimes.com/',
+  'check/',
+  'builder/',
+  'data/',
+  'data/news/2026-06-15/',
+  'method/',
+  'bot/',
+];
