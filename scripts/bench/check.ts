@@ -9,6 +9,7 @@ import { MAX_BYTES } from '../../src/robots/index.ts';
 import { median } from '../../src/stats/median.ts';
 import { launch } from '../../tests/support/chromium.ts';
 import { serve } from '../../tests/support/serve.ts';
+import { keyToPaint } from './key-to-paint.ts';
 
 type Row = Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>;
 
@@ -70,23 +71,10 @@ function commandRow(dir: string, work: string, text: string, rounds: number, tar
   return { work, ours: time, peer, ratio, target };
 }
 
-/** The median milliseconds from a key going down to the end of the next frame, typing at the end of the text. */
-async function keyToPaint(page: Page): Promise<number> {
+/** Types at the end of the text. */
+async function typeOn(page: Page): Promise<number> {
   await page.press('#file', 'ControlOrMeta+End');
-  const times: number[] = [];
-  for (let key = 0; key < KEYS; key++) {
-    const timer = await page.evaluateHandle(() => ({
-      done: new Promise<number>((resolve) => {
-        const painted = (start: number): void => void setTimeout(() => resolve(performance.now() - start));
-        const typed = (start: number): void =>
-          addEventListener('input', () => requestAnimationFrame(() => painted(start)), { once: true });
-        addEventListener('keydown', ({ timeStamp }) => typed(timeStamp), { once: true });
-      }),
-    }));
-    await page.keyboard.press('x');
-    times.push(await timer.evaluate(({ done }) => done));
-  }
-  return median(times);
+  return keyToPaint(page, Array<string>(KEYS).fill('x'));
 }
 
 async function checkerRow(dir: string): Promise<Row> {
@@ -102,11 +90,11 @@ async function checkerRow(dir: string): Promise<Row> {
       buffer: Buffer.from(LARGE),
     });
     await page.getByText('This file asks 12 of the').waitFor();
-    const ours = await keyToPaint(page);
+    const ours = await typeOn(page);
     await page.goto('about:blank');
     await page.setContent('<textarea id="file" wrap="off" spellcheck="false" rows="20"></textarea>');
     await page.$eval('textarea', (field, text) => void (field.value = text), LARGE);
-    const bare = await keyToPaint(page);
+    const bare = await typeOn(page);
     return {
       work: 'The checker on a 500 KiB file, key to paint',
       ours: `${ours.toFixed(0)} ms`,

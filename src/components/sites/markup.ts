@@ -26,6 +26,9 @@ export const joined = (parts: readonly Part[], separator = ', '): Markup => ({
   html: parts.map(htmlOf).join(separator),
 });
 
+/** A domain that may wrap after any of its dots. */
+export const breakable = (domain: string): Markup => joined(domain.split('.'), '.<wbr>');
+
 const FILLS: Record<Access, string> = { blocked: 'solid', mostly: 'hatched', partly: 'outlined', open: 'none' };
 
 export const swatch = (access: Access): Markup => markup`<i class="swatch ${FILLS[access]}"></i>`;

@@ -4,7 +4,7 @@ import { SITES } from '../../figures/sites/addresses.ts';
 import { type Backdrop, type DatedRow, type Holding, type Profile, readingIn } from '../../figures/sites/profile.ts';
 import { longDate, number } from '../../figures/words.ts';
 import { history } from './history.ts';
-import { type Markup, markup } from './markup.ts';
+import { breakable, type Markup, markup } from './markup.ts';
 import { causeOf, evidence, mistakes, signals } from './reading.ts';
 import { verdicts } from './verdicts.ts';
 
@@ -50,7 +50,7 @@ export function sitePage(backdrop: Backdrop, { domain, native, holdings }: Profi
   const summaries = holdings.map(({ panel, latest }) => summary(backdrop, panel, latest));
   const day = longDate(holdings[0]!.latest.date);
   const { html } = markup`<p class="kicker"><a href="${root}${SITES}">Sites</a></p>${[
-    markup`<h1>${domain}${native && markup` <small><bdi>${printable(native)}</bdi></small>`}</h1>`,
+    markup`<h1>${breakable(domain)}${native && markup` <small><bdi>${printable(native)}</bdi></small>`}</h1>`,
     markup`<p class="standfirst">${summaries[0]}</p>`,
     markup`<p class="notice">This page is a record, and ends on <b>${day}</b>. For today’s rules, open <a href="https://${domain}/robots.txt" rel="nofollow noreferrer">${domain}/robots.txt</a> and paste it into <a href="${root}check/">the checker</a>.</p>`,
     holdings.map((holding, index) => section(backdrop, holding, index > 0 && summaries[index]!)),

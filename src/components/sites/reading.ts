@@ -40,7 +40,7 @@ function creditOf({ root }: Backdrop, note: EditionNote): Markup {
   const origin = (link || collector) && markup`${link}${collector && `Collected by ${collector}.`}`;
   const mostly = blocking[1] > 0 && `, and ${number(blocking[1])} more did so with exceptions`;
   const peers = read > 0 && markup`${outOf(blocking[0], read, 'sites read')} blocked an AI crawler by name${mostly}. `;
-  return markup`${fact('Source', origin)}${fact('The whole panel', markup`${peers}<a href="${root}${path}">Findings and limits</a>`)}`;
+  return markup`${fact('Source', origin)}${fact('Panel', markup`${peers}<a href="${root}${path}">Findings and limits</a>`)}`;
 }
 
 /** What a reader needs to check a reading. */
@@ -48,7 +48,7 @@ export function evidence(backdrop: Backdrop, note: EditionNote, row: Row): Marku
   if (!credits.has(note)) credits.set(note, creditOf(backdrop, note));
   return markup`<h3>Evidence</h3><dl class="facts">${[
     // An archive that kept no time of fetching may not have kept the address either.
-    fact('Host read', row.host ? `${row.host}, which answered for ${row.domain}` : row.time && row.domain),
+    fact('Host', row.host ? `${row.host}, which answered for ${row.domain}` : row.time && row.domain),
     fact('Fetched', row.time?.replace(/T(\d\d:\d\d).*Z$/, ' at $1 UTC')),
     fact('Answer', causeOf(row)),
     fact('SHA-256', row.sha256 && markup`<code>${row.sha256}</code>`),

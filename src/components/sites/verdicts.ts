@@ -37,7 +37,9 @@ function groupOf(backdrop: Backdrop, words: ReadingWords, access: Access, member
   const deciding = new Set(readings.map(lineOf));
   const [only] = deciding.size === 1 ? deciding : [];
   const name = ([{ token }, reading]: Member): Markup =>
-    markup`${crawlerLink(backdrop, token)}${deciding.size > 1 && markup` <small>line&nbsp;${lineOf(reading)}</small>`}`;
+    deciding.size > 1
+      ? markup`<span>${crawlerLink(backdrop, token)} <small>line ${lineOf(reading)}</small></span>`
+      : crawlerLink(backdrop, token);
   const purposes = PURPOSES.map((purpose) => {
     const own = members.filter(([crawler]) => crawler.purpose === purpose);
     return (
