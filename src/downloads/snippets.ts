@@ -11,7 +11,8 @@ readings = ${whole ? `pd.read_csv(${urls})` : `pd.concat(map(pd.read_csv, [${url
 print(len(readings.query("crawler == '${crawler}' and group == 'named' and access == 'blocked'")))`,
     R: `readings <- ${whole ? `read.csv(${urls})` : `do.call(rbind, lapply(c(${urls}), read.csv))`}
 nrow(subset(readings, crawler == '${crawler}' & group == 'named' & access == 'blocked'))`,
-    DuckDB: `SELECT count(*) FROM read_csv(${whole ? urls : `[${urls}]`})
+    DuckDB: `INSTALL httpfs; LOAD httpfs;
+SELECT count(*) FROM read_csv(${whole ? urls : `[${urls}]`})
 WHERE crawler = '${crawler}' AND "group" = 'named' AND access = 'blocked';`,
   };
 }
