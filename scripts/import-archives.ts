@@ -9,13 +9,15 @@ import type { About } from '../src/snapshots/about.ts';
 import { readTable } from '../src/snapshots/table.ts';
 
 const AS_TEXT = 'The collector stored decoded text, so the bytes may differ from those that each site sent.';
+const GARBLED =
+  'In a few saved files a byte order mark was garbled into three letters. We read them as saved, which hides their first line.';
 
 /** `reports` holds each panel's newest date, and about one a quarter before it from July 2023. The rest are pulses. */
 const PANELS: Record<string, { about: About; reports: string[] }> = {
   'top-sites': {
     reports: ['2024-07-14', '2024-04-14', '2024-01-14', '2023-10-15', '2023-07-16'],
     about: {
-      title: 'Top sites of 2022',
+      title: 'Top sites',
       description: 'Domains from Alexa’s 2022 ranking of the 1,000 most visited websites, followed until July 2024.',
       collector: 'Bharat Kumar Bolasani',
       list: { name: 'Alexa top 1,000 (2022)' },
@@ -25,6 +27,7 @@ const PANELS: Record<string, { about: About; reports: string[] }> = {
         'When a fetch failed, the collector kept the previous copy, so some files are older than the edition.',
         'The date is that of the collector’s weekly commit, not of each fetch.',
         AS_TEXT,
+        GARBLED,
       ],
     },
   },
@@ -41,6 +44,7 @@ const PANELS: Record<string, { about: About; reports: string[] }> = {
         'Requests went to each site’s www. host and presented themselves as a browser. A crawler may be served something else.',
         'The date is that of the collector’s commit, not of each fetch.',
         AS_TEXT,
+        GARBLED,
       ],
     },
   },
