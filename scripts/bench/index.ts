@@ -1,0 +1,20 @@
+// npm run bench [-- NAME...]: prints each ratio from one run, as a Markdown table.
+import { cpus } from 'node:os';
+
+export type Row = Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>;
+
+const BENCHMARKS = ['reader', 'import', 'build', 'check', 'sites', 'lighthouse', 'crawl'];
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
+if (!chosen.every((name) => BENCHMARKS.includes(name))) {
+  console.error(`Choose from: ${BENCHMARKS.join(', ')}.`);
+  process.exit(1);
+}
+
+console.log(`Node ${process.versions.node}, ${cpus().length} cores, ${cpus()[0]?.model}\n`);
+console.log('| Work | Ours | Beside | Ratio | Target |\n|---|---|---|---|---|');
+for (const name of chosen) {
+  const { default: run } = (await import(`./${name}.ts`)) as { default: () => Promise<Row[]> };
+  for (const { work, ours, peer, ratio, target } of await run()) {
+    console.log(`| ${[work, ours, peer, ratio, target].join(' | ')} |`);
+  }
+}

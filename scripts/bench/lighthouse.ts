@@ -1,0 +1,57 @@
+import { execFile, execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { PACKAGE_ROOT } from '../../src/editions/built-in.ts';
+import { chromiumPath, QUIET } from '../../tests/support/chromium.ts';
+import { PAGES } from '../../tests/support/pages.ts';
+import { serve } from '../../tests/support/serve.ts';
+import type { Row } from './index.ts';
+
+const CATEGORIES = ['performance', 'accessibility', 'best-practices', 'seo'];
+
+interface Result {
+  categories: Record<string, { score: number; auditRefs: { id: string; weight: number }[] }>;
+  audits: Record<string, { score: number | null }>;
+}
+
+/** Lighthouse's mobile scores for each kind of page, served with gzip. Lighthouse is installed for this run only. */
+export default async function lighthouse(): Promise<Row[]> {
+  const scratch = mkdtempSync(join(tmpdir(), 'census-bench-'));
+  const site = join(scratch, 'site');
+  const server = await serve(site, '/', { gzip: true });
+  try {
+    execFileSync('npm', ['install', '--silent', '--prefix', scratch, 'lighthouse']);
+    execFileSync(process.execPath, [join(PACKAGE_ROOT, 'bin/census.js'), 'build', '--out', site, '--site', server.url]);
+    execFileSync('find', [site, '-regex', String.raw`.*\.\(html\|css\|js\|json\)`, '-exec', 'gzip', '-k', '{}', '+']);
+    const flags = ['--headless', ...QUIET, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])].join(' ');
+    const short: string[] = [];
+    for (const page of PAGES) {
+      const { stdout } = await promisify(execFile)(
+        join(scratch, 'node_modules/.bin/lighthouse'),
+        [
+          server.url + page,
+          '--output=json',
+          '--quiet',
+          '--no-enable-error-reporting',
+          `--only-categories=${CATEGORIES}`,
+          `--chrome-flags=${flags}`,
+        ],
+        { env: { ...process.env, CHROME_PATH: chromiumPath() }, maxBuffer: 2 ** 27 },
+      );
+      const { categories, audits } = JSON.parse(stdout) as Result;
+      for (const [name, { score, auditRefs }] of Object.entries(categories)) {
+        const failed = auditRefs
+          .filter(({ id, weight }) => weight > 0 && (audits[id]!.score ?? 1) < 1)
+          .map(({ id }) => id);
+        if (score < 1) short.push(`/${page} ${name} ${Math.round(score * 100)} (${failed.join(', ')})`);
+      }
+    }
+    const ours = short.length === 0 ? '100 in all four' : `100, but for ${short.join('; ')}`;
+    return [{ work: `Lighthouse on mobile, ${PAGES.length} kinds of page`, ours, peer: '', ratio: '', target: '100' }];
+  } finally {
+    server.close();
+    rmSync(scratch, { recursive: true });
+  }
+}
