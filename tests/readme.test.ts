@@ -22,7 +22,10 @@ const FILE = 'User-agent: GPTBot\nDisallow: /\n';
 
 function project(files = {}) {
   const cwd = folder(files);
-  const parts = 'bin src content public scripts data astro.config.mjs package.json tsconfig.lib.json'.split(' ');
+  const parts =
+    'bin src content public scripts data astro.config.mjs package.json tsconfig.lib.json tsconfig.types.json'.split(
+      ' ',
+    );
   for (const part of parts)
     cpSync(join(root, part), join(cwd, part), { recursive: true, filter: (path) => !path.endsWith('data/snapshots') });
   symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'));
@@ -61,7 +64,7 @@ test('the commands under "Make your own" and the library example work', async ()
   rmSync(join(cwd, 'data/editions'), { recursive: true });
   const env = { ...process.env, ...web.env, npm_config_cache: folder(), npm_config_offline: 'true' };
   const run = async (line) => (await promisify(execFile)('sh', ['-c', line], { cwd, env })).stdout;
-  await run('npm run compile');
+  await run('npm run prepare');
   let last;
   // The crawl is pointed at the simulated web.
   for (const line of own) last = await run(line.includes(' crawl ') ? `${line} ${web.args.join(' ')}` : line);

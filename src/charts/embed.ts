@@ -5,7 +5,7 @@ import { IMAGE_WIDTH } from './image.ts';
 import { escapeMarkup } from './markup.ts';
 import { COLOURS } from './palette.ts';
 
-export const altText = ({ title, sentence }: Figure): string => `Chart: ${title}. ${sentence}`;
+const altText = ({ title, sentence }: Figure): string => `Chart: ${title}. ${sentence}`;
 
 const linkTo = ({ url }: Census, { page, figure }: Exhibit): string => escapeMarkup(`${url}${page}#${figure.id}`);
 const fileOf = ({ url }: Census, { folder, figure }: Exhibit): string => escapeMarkup(url + folder + figure.id);

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, type ExecFileSyncOptions } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright';
@@ -13,16 +13,16 @@ export const QUIET = [
 
 function find() {
   const onPath = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
+    process.env['PATH']!.split(delimiter).map((folder) => join(folder, name)),
   );
-  return process.env.CHROMIUM ?? [...onPath, chromium.executablePath()].find(existsSync);
+  return process.env['CHROMIUM'] ?? [...onPath, chromium.executablePath()].find(existsSync);
 }
 
 /** The CHROMIUM setting, else one on PATH, else one that this installs: with apt as root, or Playwright's own. */
 export function chromiumPath() {
   if (!find()) {
     console.warn('Installing Chromium for the browser tests.');
-    const options = {
+    const options: ExecFileSyncOptions = {
       stdio: ['ignore', 'ignore', 'inherit'],
       env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
     };

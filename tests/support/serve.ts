@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 
 /** Serves a folder on loopback under a base path. The folder may be filled later, once the address is known. */
-export async function serve(folder, base = '/', options = {}) {
+export async function serve(folder: string, base = '/', options = {}) {
   const files = sirv(folder, { dev: true, ...options });
   const server = createServer((request, response) => {
-    if (!request.url.startsWith(base)) return response.writeHead(404).end();
+    if (!request.url?.startsWith(base)) return void response.writeHead(404).end();
     request.url = request.url.slice(base.length - 1);
     files(request, response);
   }).listen(0, '127.0.0.1');
@@ -15,5 +16,5 @@ export async function serve(folder, base = '/', options = {}) {
     server.closeAllConnections();
     server.close();
   };
-  return { url: `http://127.0.0.1:${server.address().port}${base}`, close };
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`, close };
 }
