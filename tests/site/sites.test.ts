@@ -191,7 +191,7 @@ describe('the table of sites', () => {
   test('counts as the report does', async () => {
     const page = await openTable('panel=top-sites&verdict=blocked&by=name', shippedSite());
     expect(await page.textContent('#count')).toBe(
-      'On 14 July 2024, in the “Top sites of 2022” panel, 149 of 802 sites read (18.6%) had “blocked” as their strictest verdict on an AI crawler that they name.',
+      'On 14 July 2024, in the “Top sites” panel, 149 of 802 sites read (18.6%) had “blocked” as their strictest verdict on an AI crawler that they name.',
     );
   });
 
