@@ -1,6 +1,7 @@
 // Makes the shipped editions from the archives' folder: node scripts/import-archives.ts ARCHIVES [DATA]
 // An edition that exists is kept and only its snapshot is restored, ready for `census verify`.
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { SHIPPED_DATA } from '../src/editions/built-in.ts';
 import { importEdition, importSnapshot } from '../src/editions/import.ts';
@@ -64,6 +65,26 @@ const PANELS: Record<string, { about: About; reports: string[] }> = {
   },
 };
 
+/** On this date the archive holds each site's file under the name of the site above it in the list. */
+const SHIFTED = {
+  panel: 'news',
+  date: '2026-03-22',
+  limit:
+    'For this date the archive holds each file under the name of the site before it in the list, as the files’ own Sitemap lines and the dates either side show. We moved each to its own site, which leaves the first with none.',
+};
+
+/** A copy of a folder with each file moved one place down the list. */
+function realigned(folder: string, list: string): string {
+  const copy = mkdtempSync(join(tmpdir(), 'census-archive-'));
+  process.on('exit', () => rmSync(copy, { recursive: true }));
+  const names: string[] = [];
+  readTable(list).forEach(({ cells }) => names.push(`${cells[0]}.txt`));
+  names.slice(1).forEach((name, above) => {
+    if (existsSync(join(folder, names[above]!))) copyFileSync(join(folder, names[above]!), join(copy, name));
+  });
+  return copy;
+}
+
 const [archives, data = SHIPPED_DATA] = process.argv.slice(2);
 if (!archives || !existsSync(join(archives, 'sources.csv'))) {
   console.error('Name the folder that holds sources.csv: node scripts/import-archives.ts ARCHIVES [DATA]');
@@ -76,12 +97,14 @@ readTable(join(archives, 'sources.csv')).forEach(({ cells }) => rows.push(cells)
 for (const [panel = '', date = '', source] of rows.slice(1).sort((a, b) => b[1]!.localeCompare(a[1]!))) {
   const { about, reports } = PANELS[panel]!;
   const ownList = join(archives, panel, `${date}.csv`);
+  const folder = join(archives, panel, date);
+  const shifted = panel === SHIFTED.panel && date === SHIFTED.date;
   const request = {
     panel,
     date,
-    sources: [join(archives, panel, date)],
+    sources: [shifted ? realigned(folder, ownList) : folder],
     list: existsSync(ownList) ? ownList : join(archives, panel, 'list.csv'),
-    about: { ...about, source },
+    about: { ...about, source, ...(shifted && { limits: [SHIFTED.limit, ...about.limits!] }) },
     pulse: !reports.includes(date),
   };
   const edition = findEdition(data, panel, date);

@@ -39,6 +39,18 @@ it('each archived edition credits its collector, links its source and states its
   ]);
 });
 
+it('no archived edition holds its files under the wrong sites', () => {
+  for (const panel of ['top-sites', 'news']) {
+    const editions = listEditions(SHIPPED_DATA, panel).map(({ date }) => loadEdition(SHIPPED_DATA, panel, date));
+    editions.slice(1).forEach(({ rows, date }, index) => {
+      const owners = Map.groupBy(editions[index].rows, (row) => row.sha256);
+      const seen = rows.filter((row) => row.sha256 && owners.has(row.sha256));
+      const moved = seen.filter((row) => !owners.get(row.sha256).some(({ domain }) => domain === row.domain));
+      expect(moved.length / seen.length, `${panel} ${date}`).toBeLessThan(0.1);
+    });
+  }
+});
+
 describeShared('the shipped editions and the real archives', () => {
   it.each([
     ['top-sites', '2024-07-14'],
