@@ -5,6 +5,7 @@ import { allowUndoesDisallow, cancelsCatchAll, llmsHidden, openRun, searchShutOu
 import { pastSizeLimit, rulesAboveGroups, ruleWithoutSlash, strayCharacters } from './line-mistakes.ts';
 import type { Evidence, Finder, MistakeNote, Subject } from './mistake.ts';
 import { brandForToken, misspeltToken, retiredToken, unreadToken } from './name-mistakes.ts';
+import { meantBy } from './spelling.ts';
 
 /** The gravest first. */
 const FINDERS: Finder[] = [
@@ -31,7 +32,14 @@ export function findMistakes(robots: Robots, evidence: Evidence): MistakeNote[] 
     catchAll: robots.group(CATCH_ALL),
     named: new Map(),
     closing: new Map(),
+    suspects: [],
   };
+  for (const { agents } of robots.blocks()) {
+    for (const { line, token } of agents) {
+      const meant = token === CATCH_ALL ? null : meantBy(robots.value(line), token, evidence.crawlers);
+      if (meant) subject.suspects.push({ line, meant });
+    }
+  }
   for (const crawler of evidence.crawlers) {
     const group = robots.group(crawler.token);
     if (group.kind === 'named') subject.named.set(crawler, group);

@@ -1,6 +1,7 @@
 import type { CrawlerLabel } from '../readings/crawler.ts';
 import type { Group, Robots, Rule } from '../robots/index.ts';
 import type { LlmsVerdict } from '../signals/llms.ts';
+import type { Meant } from './spelling.ts';
 
 /** A likely mistake as an edition stores it: no text from the site, so `tokens` holds only tokens that we measure. */
 export interface MistakeNote {
@@ -38,6 +39,8 @@ export interface Subject extends Evidence {
   catchAll: Group;
   /** The crawlers that a group names. */
   named: Map<CrawlerLabel, Group>;
+  /** The User-agent lines that look meant for a crawler. */
+  suspects: { line: number; meant: Meant }[];
   /** The rule that closes the site, for each of those groups that has one. */
   closing: Map<Group, Rule>;
 }

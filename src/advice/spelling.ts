@@ -2,9 +2,20 @@ import type { CrawlerLabel } from '../readings/crawler.ts';
 
 /** In shorter names one letter is the difference between two real crawlers: CCBot and CBot, Bingbot and Pingbot. */
 const SHORTEST_FOR_TYPOS = 9;
+const MOST_LISTED = 200;
+const REMEMBERED = 5000;
+
+/** The crawlers that a User-agent line may have been meant for. */
+export interface Meant {
+  misspelt: CrawlerLabel[];
+  /** Those of the operator or assistant that it names. */
+  fleet: CrawlerLabel[];
+  /** Those listed after the first word. */
+  unread: CrawlerLabel[];
+}
 
 /** A name without its case, separators and version. */
-export const squash = (name: string): string =>
+const squash = (name: string): string =>
   name
     .toLowerCase()
     .replace(/\/.*/s, '')
@@ -30,18 +41,21 @@ interface Spellings {
   bySquashed: Map<string, CrawlerLabel>;
   /** An operator's current crawlers, by the squashed names of the operator and of its assistant. */
   byBrand: Map<string, CrawlerLabel[]>;
+  /** The same few names fill most files. */
+  recent: Map<string, Meant | null>;
 }
 
 const built = new WeakMap<readonly CrawlerLabel[], Spellings>();
 
 /** The look-up tables for a list of crawlers, built once for each list. */
-export function spellingsOf(crawlers: readonly CrawlerLabel[]): Spellings {
+function spellingsOf(crawlers: readonly CrawlerLabel[]): Spellings {
   let spellings = built.get(crawlers);
   if (spellings) return spellings;
   spellings = {
     byToken: new Map(crawlers.map((crawler) => [crawler.token.toLowerCase(), crawler])),
     bySquashed: new Map(crawlers.map((crawler) => [squash(crawler.token), crawler])),
     byBrand: new Map(),
+    recent: new Map(),
   };
   // A user fetcher bears its assistant's name: ChatGPT-User.
   for (const { token, operator } of crawlers.filter((crawler) => /-user$/i.test(crawler.token))) {
@@ -56,8 +70,7 @@ export function spellingsOf(crawlers: readonly CrawlerLabel[]): Spellings {
 }
 
 /** The crawler, if there is one, that a name on a User-agent line was meant for. */
-export function misspelt(name: string, crawlers: readonly CrawlerLabel[]): CrawlerLabel[] {
-  const { bySquashed } = spellingsOf(crawlers);
+function misspelt(name: string, { bySquashed }: Spellings): CrawlerLabel[] {
   const word = squash(name);
   const exact = bySquashed.get(word);
   if (exact) return [exact];
@@ -65,4 +78,28 @@ export function misspelt(name: string, crawlers: readonly CrawlerLabel[]): Crawl
     if (isOneSlipApart(word, token) && (token.length >= SHORTEST_FOR_TYPOS || isAnagram(word, token))) return [crawler];
   }
   return [];
+}
+
+function unread(value: string, token: string, { byToken }: Spellings): CrawlerLabel[] {
+  const find = (word = '') => byToken.get(word.toLowerCase());
+  // Spaces separate only in a list that opens with a token: "OtherBot (compatible with Googlebot)" is no list.
+  const items = value.split(find(token) ? /[\s,;|]/ : /[,;|]/, MOST_LISTED);
+  return items.slice(1).flatMap((item) => find(/[\w-]+/.exec(item)?.[0]) ?? []);
+}
+
+/** `value` is a User-agent line's, and `token` the part of it that crawlers read. Null when it suggests no crawler. */
+export function meantBy(value: string, token: string, crawlers: readonly CrawlerLabel[]): Meant | null {
+  const spellings = spellingsOf(crawlers);
+  let meant = spellings.recent.get(value);
+  if (meant === undefined) {
+    meant = {
+      misspelt: misspelt(value, spellings),
+      fleet: spellings.byBrand.get(squash(value)) ?? [],
+      unread: unread(value, token, spellings),
+    };
+    if (Object.values(meant).flat().length === 0) meant = null;
+    if (spellings.recent.size >= REMEMBERED) spellings.recent.clear();
+    spellings.recent.set(value, meant);
+  }
+  return meant;
 }
