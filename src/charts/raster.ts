@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { extname } from 'node:path';
 import { Worker } from 'node:worker_threads';
@@ -20,6 +21,8 @@ export class Rasteriser {
   #wake = (): void => {};
 
   add(job: RasterJob): void {
+    // sharp asks for this, so that its libraries stay loaded until every thread has ended.
+    if (this.#sent === 0) createRequire(import.meta.url)('sharp');
     const at = this.#sent++ % Math.min(availableParallelism(), MOST_WORKERS);
     this.#workers[at] ??= new Worker(new URL(`./worker${extname(import.meta.url)}`, import.meta.url))
       .on('message', () => (this.#done++, this.#wake()))
@@ -33,7 +36,9 @@ export class Rasteriser {
     if (this.#failure) throw this.#failure;
   }
 
+  /** Lets the threads finish first: ending one inside native code can take the process with it. */
   async close(): Promise<void> {
+    await this.finished().catch(() => {});
     await Promise.all(this.#workers.map((worker) => worker.terminate()));
   }
 }

@@ -1,19 +1,22 @@
 import { writeFileSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
 import { parentPort } from 'node:worker_threads';
 import { Resvg } from '@resvg/resvg-js';
+import sharp from 'sharp';
 import type { RasterJob } from './raster.ts';
 
-let queue = Promise.resolve();
+sharp.cache(false);
+sharp.concurrency(1);
 
-parentPort!.on('message', ({ svg, zoom, paths }: RasterJob) => {
-  queue = queue.then(async () => {
-    const png = new Resvg(svg, { fitTo: { mode: 'zoom', value: zoom }, font: { loadSystemFonts: false } })
-      .render()
-      .asPng();
-    for (const path of paths) writeFileSync(path, png);
-    // resvg's pixels are freed only between turns of the event loop.
-    await setImmediate();
-    parentPort!.postMessage(null);
-  });
-});
+async function rasterise({ svg, zoom, paths }: RasterJob): Promise<void> {
+  const options = { fitTo: { mode: 'zoom', value: zoom }, font: { loadSystemFonts: false } } as const;
+  const { pixels, width, height } = new Resvg(svg, options).render();
+  // sharp encodes in a third of resvg's time. Waiting for it also lets resvg's pixels be freed.
+  const png = await sharp(pixels, { raw: { width, height, channels: 4 } })
+    .png({ compressionLevel: 3 })
+    .toBuffer();
+  for (const path of paths) writeFileSync(path, png);
+  parentPort!.postMessage(null);
+}
+
+let queue = Promise.resolve();
+parentPort!.on('message', (job: RasterJob) => void (queue = queue.then(() => rasterise(job))));

@@ -57,9 +57,16 @@ export function crawlerCounts(sites: readonly Site[], token: string): CrawlerCou
 /** The sites that block at least one of some crawlers by name, then those that do so only with exceptions. */
 export function blockingAny(sites: readonly Site[], tokens: readonly string[]): [blocked: number, mostly: number] {
   const totals: [number, number] = [0, 0];
-  for (const site of sites) {
-    if (tokens.some((token) => is(site, token, 'blocked_by_name'))) totals[0]++;
-    else if (tokens.some((token) => is(site, token, 'mostly_by_name'))) totals[1]++;
+  const wanted = new Set(tokens);
+  for (const { readings } of sites) {
+    // A crawler that a file names has its own entry, so the others need not be tried.
+    let [blocked, mostly] = [false, false];
+    for (const token in readings) {
+      if (!wanted.has(token) || !isNamed(readings[token]!, token)) continue;
+      blocked ||= MEASURES.blocked_by_name(readings[token]!, true);
+      mostly ||= MEASURES.mostly_by_name(readings[token]!, true);
+    }
+    if (blocked || mostly) totals[blocked ? 0 : 1]++;
   }
   return totals;
 }
