@@ -107,6 +107,7 @@ Answers,https://nota.example/
 Answers,https://help.own.example/
 Seeker,https://elsewhere.example/
 =cmd,https://a.example/`;
+  const FIRST = { panel: 'test', date: '2026-01-02', revision: 1 };
   let imported;
   const copy = () => {
     const data = folder({ 'engines.json': JSON.stringify([OWN, { name: 'Seeker', search: 'PerplexityBot' }]) });
@@ -137,7 +138,7 @@ Seeker,https://elsewhere.example/
 
   test('writes a row for each page and a summary', async () => {
     const data = copy();
-    expect(loadCitations(data, 'test', '2026-01-02')).toBeUndefined();
+    expect(loadCitations(data, FIRST)).toBeUndefined();
     const { code, stdout, stderr } = await run(data);
     expect([code, stderr]).toEqual([0, expect.stringContaining('line 15: "=cmd" is not an engine')]);
     expect(stdout).toContain('On sites that block GPTBot: 5 of 7 (71.4%), against 27.4% expected (p = 0.019)');
@@ -145,7 +146,7 @@ Seeker,https://elsewhere.example/
     const {
       engines: [answers, seeker],
       ...rest
-    } = loadCitations(data, 'test', '2026-01-02');
+    } = loadCitations(data, FIRST);
     expect(rest).toEqual({ format: 1, panel: 'test', date: '2026-01-02', revision: 1, bandWidth: 10, dropped: 1 });
     expect(answers).toMatchObject({
       citations: 12,
@@ -176,23 +177,34 @@ Seeker,https://elsewhere.example/
     });
     expect(seeker).toMatchObject({ training: null, search: { onBlockingSites: { base: 0, expected: null, p: null } } });
 
-    const rows = readFileSync(join(data, 'citations/test/2026-01-02/pages.csv'), 'utf8').trimEnd().split('\n');
-    expect(rows).toHaveLength(13);
-    expect([rows[1], rows[3], rows[9]]).toEqual([
+    const rows = readFileSync(join(data, 'citations/test/2026-01-02/r1/pages.csv'), 'utf8').trimEnd().split('\n');
+    expect(rows).toHaveLength(12);
+    expect(rows.join()).not.toContain('out.example');
+    expect([rows[1], rows[3], rows[8]]).toEqual([
       'Answers,https://www.a.example/private/1,2,checked,a.example,1,OAI-SearchBot,0,1,named,4,GPTBot,1,1,named,2,ChatGPT-User,0,0,none,,0',
       'Answers,https://docs.a.example/private/2,1,other-host,a.example,1,OAI-SearchBot,0,,,,GPTBot,1,,,,ChatGPT-User,0,,,,',
-      'Answers,https://out.example/,1,not-read,,,OAI-SearchBot,,,,,GPTBot,,,,,ChatGPT-User,,,,,',
+      'Answers,https://down.example/,1,not-read,down.example,4,OAI-SearchBot,,,,,GPTBot,,,,,ChatGPT-User,,,,,',
     ]);
   });
 
   test('a failed run leaves the last results, and a good one replaces them', async () => {
     const data = copy();
-    const pages = () => loadCitations(data, 'test', '2026-01-02').engines[0].pages;
+    const pages = () => loadCitations(data, FIRST).engines[0].pages;
     await run(data);
     expect([(await run(data, 'engine,url')).code, pages()]).toEqual([1, 11]);
     expect([(await run(data, 'Answers,a.example')).stdout, pages()]).toEqual([expect.stringContaining('Replaced'), 1]);
-    writeFileSync(join(data, 'citations/test/2026-01-02/summary.json'), 'null');
+    writeFileSync(join(data, 'citations/test/2026-01-02/r1/summary.json'), 'null');
     expect(pages).toThrow('Run "census citations" again');
+  });
+
+  test('a correction takes no results from the revision before, and leaves those as they were', async () => {
+    const data = copy();
+    const pages = (revision) => loadCitations(data, { ...FIRST, revision })?.engines[0].pages;
+    await run(data);
+    const { stdout } = await census(['measure', ...EDITION, '--revise', 'Why.', '--data', data]);
+    expect([stdout, pages(2)]).toEqual([expect.stringContaining('Run "census citations" again'), undefined]);
+    await run(data, 'Answers,a.example');
+    expect([pages(1), pages(2)]).toEqual([11, 1]);
   });
 
   const setEngines = (entries) => (data) => writeFileSync(join(data, 'engines.json'), JSON.stringify(entries));

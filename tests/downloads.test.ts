@@ -256,7 +256,7 @@ describe('the dataset', () => {
     const dir = copy({ 'cited.csv': 'engine,url\nChatGPT,https://a.example/x\nChatGPT,https://z.example/\n' });
     await run('citations', join(dir, 'cited.csv'), '--panel', 'demo', '--date', '2026-01-01', '--data', dir);
     const members = unpacked(downloadsOf(dir)[JANUARY + ZIP]);
-    expect(members['citations/pages.csv']).toEqual(readFileSync(join(dir, 'citations/demo/2026-01-01/pages.csv')));
+    expect(members['citations/pages.csv']).toEqual(readFileSync(join(dir, 'citations/demo/2026-01-01/r1/pages.csv')));
     expect(JSON.parse(members['citations/summary.json']).engines).toMatchObject([{ engine: 'ChatGPT', pages: 2 }]);
     expect(frictionlessErrors(folder(members), context)).toEqual([]);
     const changed = { ...members, 'readings.csv': String(members['readings.csv']).replace('mostly', 'nearly') };

@@ -4,6 +4,7 @@ interface Options {
   panel: string;
   date: string;
   revise: string;
+  about?: string;
   data?: string;
 }
 
@@ -14,14 +15,17 @@ export const measureCommand = (program: Command): Command =>
     .requiredOption('--panel <id>', 'the edition’s panel')
     .requiredOption('--date <YYYY-MM-DD>', 'the edition’s date')
     .requiredOption('--revise <reason>', 'what was wrong, which the report and the feed will say')
+    .option('--about <file>', 'JSON with a corrected title, description, collector, source or limits')
     .addHelpText(
       'after',
       '\nExample:\n  census measure --panel news --date 2026-06-15 --revise "Adds a crawler that was missing."',
     )
-    .action(async ({ data = 'data', panel, date, revise: reason }: Options) => {
-      const [{ revise }, { showProgress }] = await Promise.all([
+    .action(async ({ data = 'data', panel, date, revise: reason, about }: Options) => {
+      const [{ revise }, { readAbout }, { showProgress }] = await Promise.all([
         import('../editions/revise.ts'),
+        import('../snapshots/about-file.ts'),
         import('./progress.ts'),
       ]);
-      await revise(data, { panel, date, reason }, showProgress('Measuring'));
+      const given = about === undefined ? undefined : readAbout(about);
+      await revise(data, { panel, date, reason, about: given }, showProgress('Measuring'));
     });

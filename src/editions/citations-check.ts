@@ -14,7 +14,7 @@ export type Job = (typeof JOBS)[number];
 
 export interface Page extends CitedPage {
   status: 'own' | 'not-in-panel' | 'not-read' | 'other-host' | 'checked';
-  /** The panel's site that it is on. */
+  /** The panel's site that it is on, unless that has opted out. */
   site?: Row;
   /** For `checked`: what the site's rules say of this very page. */
   verdicts?: Partial<Record<Job | 'googlebot', Explanation>>;

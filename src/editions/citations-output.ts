@@ -10,9 +10,10 @@ const COLUMNS = ['engine', 'url', 'citations', 'status', 'domain', 'rank']
   .concat(JOBS.flatMap((job) => FIELDS.map((field) => `${job}_${field}`)))
   .concat('googlebot_page_closed');
 
-/** pages.csv. A cell that was not measured is empty. */
+/** pages.csv. A cell that was not measured is empty. A site that opted out is counted in the summary, and not named. */
 export function pagesCsv(pages: Page[], edition: Edition): string {
-  const rows = pages.map(({ engine, url, citations, status, site, verdicts }) => [
+  const named = pages.filter(({ status, site }) => site || status !== 'not-read');
+  const rows = named.map(({ engine, url, citations, status, site, verdicts }) => [
     ...[engine.name, url, citations, status, site?.domain, site?.rank],
     ...JOBS.flatMap((job) => {
       const token = crawlerFor(edition, engine, job)?.token;

@@ -38,7 +38,7 @@ export async function crossCheck(file: string, data: string, panel: string, date
     engines: engines.filter((one) => byEngine.has(one)).map((one) => summariseEngine(one, byEngine.get(one)!, edition)),
   };
 
-  const folder = citationsFolder(data, panel, date);
+  const folder = citationsFolder(data, edition);
   const replaced = existsSync(folder);
   const files = { 'pages.csv': pagesCsv(pages, edition), 'summary.json': `${JSON.stringify(summary, null, 2)}\n` };
   await withStaging(folder, (staging) => {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../user-error.ts';
+import type { EditionHeader } from './edition.ts';
 
 export const CITATIONS_FORMAT = 1;
 
@@ -70,17 +71,19 @@ export interface CitationSummary {
   engines: EngineCitations[];
 }
 
-/** Holds summary.json and pages.csv. */
-export const citationsFolder = (data: string, panel: string, date: string): string =>
-  join(data, 'citations', panel, date);
+type RevisionId = Pick<EditionHeader, 'panel' | 'date' | 'revision'>;
 
-/** What `census citations` found for an edition, or nothing if it was never run. */
-export function loadCitations(data: string, panel: string, date: string): CitationSummary | undefined {
-  const path = join(citationsFolder(data, panel, date), 'summary.json');
+/** Holds summary.json and pages.csv. Each revision has its own, since a correction may change the verdicts. */
+export const citationsFolder = (data: string, { panel, date, revision }: RevisionId): string =>
+  join(data, 'citations', panel, date, `r${revision}`);
+
+/** What `census citations` found for a revision, or nothing if it was not run on that one. */
+export function loadCitations(data: string, id: RevisionId): CitationSummary | undefined {
+  const path = join(citationsFolder(data, id), 'summary.json');
   if (!existsSync(path)) return undefined;
   try {
     const summary = JSON.parse(readFileSync(path, 'utf8')) as CitationSummary;
-    const belongs = summary.format === CITATIONS_FORMAT && summary.panel === panel && summary.date === date;
+    const belongs = summary.format === CITATIONS_FORMAT && citationsFolder(data, summary) === citationsFolder(data, id);
     if (belongs && Array.isArray(summary.engines)) return summary;
   } catch {
     // Reported below.

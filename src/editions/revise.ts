@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
+import type { About } from '../snapshots/about.ts';
 import { checkPanelAndDate, snapshotPath, today } from '../snapshots/place.ts';
 import { readSnapshotInfo, readVisits } from '../snapshots/read.ts';
 import { withStaging } from '../snapshots/staging.ts';
 import { count } from '../snapshots/text.ts';
 import { UserError } from '../user-error.ts';
+import { citationsFolder } from './citations.ts';
 import { differences } from './compare.ts';
 import { labelsOf, loadCrawlers } from './crawlers.ts';
 import { measureAll, type Progress } from './measure-all.ts';
@@ -16,10 +18,13 @@ export interface Correction {
   date: string;
   /** Published with the revision. */
   reason: string;
+  /** Each field given replaces the edition's. */
+  about?: About;
 }
 
 /** `census measure --revise`: a new revision from the stored snapshot, by today's method and crawlers. */
-export async function revise(data: string, { panel, date, reason }: Correction, progress: Progress): Promise<void> {
+export async function revise(data: string, correction: Correction, progress: Progress): Promise<void> {
+  const { panel, date, reason, about: given } = correction;
   checkPanelAndDate(panel, date);
   if (!reason.trim()) throw new UserError('A correction needs a public reason. Say what was wrong after --revise.');
   await withStaging(editionFolder(data, panel, date), async (staging) => {
@@ -43,8 +48,15 @@ export async function revise(data: string, { panel, date, reason }: Correction, 
     });
     const changed = differences(data, last, measured).length;
     const corrections = [...last.corrections, { revision: last.revision + 1, date: today(), reason: reason.trim() }];
-    const header = saveEdition(data, staging, { ...last, crawlers, corrections }, measured);
+    const about = { ...last.about, ...given };
+    if (given?.list) about.list = { ...last.about.list, ...given.list };
+    const header = saveEdition(data, staging, { ...last, about, crawlers, corrections }, measured);
     console.log(`Revision ${header.revision} differs from revision ${last.revision} on ${count(changed, 'domain')}.`);
     console.log(summaryOf(data, header, measured));
+    if (existsSync(citationsFolder(data, last))) {
+      console.log(
+        `The citations were set against revision ${last.revision}. Run "census citations" again for this one.`,
+      );
+    }
   });
 }

@@ -42,7 +42,7 @@ function panelOf(
     ...shared,
     edition,
     tally: tallyOf(edition),
-    citations: loadCitations(data, edition.panel, edition.date),
+    citations: loadCitations(data, edition),
     history: [...editions.filter(({ date }) => date < edition.date), edition],
   });
   const newest = editions.at(-1)!;

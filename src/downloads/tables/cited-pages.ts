@@ -47,11 +47,11 @@ export const CITED_PAGES: Table = {
   ],
 };
 
-/** What `census citations` wrote for an edition, if it was run on this revision or an earlier one. */
-export function* citedPageFiles(data: string, { panel, date, revision }: Edition): Generator<SiteFile> {
-  const summary = loadCitations(data, panel, date);
-  if (!summary || summary.revision > revision) return;
-  const path = join(citationsFolder(data, panel, date), 'pages.csv');
+/** What `census citations` wrote for an edition, if it was run on this revision. */
+export function* citedPageFiles(data: string, edition: Edition): Generator<SiteFile> {
+  const summary = loadCitations(data, edition);
+  if (!summary) return;
+  const path = join(citationsFolder(data, edition), 'pages.csv');
   // Git may have turned the line ends into Windows's.
   const [header, ...rows] = existsSync(path)
     ? (readFileSync(path, 'utf8').match(/[^\r\n]+/g) ?? []).map((line) => `${line}\n`)
