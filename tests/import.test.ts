@@ -2,11 +2,12 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { domainHash, listEditions, loadEdition } from '../src/editions/store.ts';
 import { snapshotPath } from '../src/snapshots/place.ts';
 import { census, folder } from './support/census.ts';
-import { BLOCKS_GPTBOT, snapshot, visit } from './support/warc.ts';
+import { BLOCKS_GPTBOT, response, snapshot, visit } from './support/warc.ts';
 
 const DATE = '2026-01-05';
 const EDITION = ['--panel', 'demo', '--date', DATE];
@@ -68,6 +69,39 @@ describe('census import', () => {
     expect((await census(['verify'], { cwd })).code).toBe(0);
   });
 
+  it('takes the doubled endings that Windows hides, and counts the files that it does not know', async () => {
+    const { cwd, stderr } = await imported({
+      'in/a.example.txt.txt': '',
+      'in/b.example/robots.txt.txt': '',
+      'in/c.example.txt': 'Forbidden',
+      'in/responses.csv.txt': 'c.example,robots.txt,403,',
+      'in/d.example/robots (1).txt': '',
+      'in/e.example': '',
+    });
+    expect(load(cwd).rows.map(({ domain, outcome }) => `${domain} ${outcome}`)).toEqual([
+      'a.example file',
+      'b.example file',
+      'c.example refused',
+    ]);
+    expect(stderr).toContain('Left out 2 files under other names, such as "d.example/robots (1).txt".');
+  });
+
+  it.each([
+    ['2026-01-06', ['Small.']],
+    ['2025-01-05', ['Small.', 'The responses were captured from 2026-01-05 to 2026-01-07, not all on this date.']],
+  ])('states as a limit that a WARC is from other days than %s', async (date, limits) => {
+    const captured = (domain, day) => response(`https://${domain}/robots.txt`, '404 No', '', { 'WARC-Date': day });
+    const cwd = folder({
+      warc: Buffer.concat([
+        captured('a.example', '2026-01-07T01:00:00Z'),
+        captured('b.example', '2026-01-05T01:00:00Z'),
+      ]),
+      about: '{"limits":"Small."}',
+    });
+    await census(['import', 'warc', '--panel', 'demo', '--date', date, '--about', 'about'], { cwd });
+    expect(listEditions(join(cwd, 'data'))[0].about.limits).toEqual(limits);
+  });
+
   it('makes a report first, then pulses under the same title, and overwrites neither', async () => {
     const { cwd } = await imported({ ...SAVED, about: '{"title":"Demo","collector":"Me"}' }, [
       '--pulse',
@@ -91,6 +125,7 @@ describe('census import', () => {
     [['x', ...EDITION], { x: readFileSync(snapshot([visit('a.example')])).subarray(0, -30) }, 'is cut short'],
     [['in', '--panel', '../up', '--date', DATE], {}, 'cannot be a panel id'],
     [['in', '--panel', 'demo', '--date', '2026-02-30'], {}, 'is not a date'],
+    [['in', '--panel', 'demo', '--date', '2206-01-05'], {}, 'is in the future'],
     [['in', ...EDITION, '--list', 'x'], { x: 'other.example' }, 'Nothing was saved for any domain'],
     [['in', ...EDITION, '--about', 'x'], { x: '{\n"title":"A",\n}' }, 'not valid JSON at line 3'],
     [['in', ...EDITION, '--about', 'x'], { x: '{"titel":"A"}' }, 'remove or respell "titel"'],
@@ -149,6 +184,15 @@ describe('census measure --revise', () => {
     expect((await census(['verify'], { cwd })).code).toBe(0);
   });
 
+  it('corrects what --about said, and keeps the rest', async () => {
+    const files = { ...SAVED, list: 'a.example', about: '{"title":"Dmeo","collector":"Me"}' };
+    const { cwd } = await imported(files, ['--about', 'about', '--list', 'list']);
+    writeFileSync(join(cwd, 'about'), '{"title":"Demo","list":{"name":"Register"}}');
+    await census(['measure', ...EDITION, '--revise', 'The title was misspelt.', '--about', 'about'], { cwd });
+    expect(load(cwd).about).toMatchObject({ title: 'Demo', collector: 'Me', list: { name: 'Register', invalid: 0 } });
+    expect(load(cwd, 1).about.title).toBe('Dmeo');
+  });
+
   it('needs a reason, an edition and its own snapshot', async () => {
     const { cwd } = await imported();
     const refusal = async (...args) =>
@@ -167,6 +211,9 @@ describe('census measure --revise', () => {
 it.each([
   ['edition.json', '"format": 1', '"format": 2', /newer than this program/],
   ['edition.json', '{', '', /edition.json is damaged/],
+  ['edition.json', '"rowCount": 2,', '', /edition.json is damaged/],
+  ['edition.json', '"crawlers": [', '"crawlers": [null,', /edition.json is damaged/],
+  ['edition.json', '"report"', '"Report"', /edition.json is damaged/],
   ['domains-1.jsonl', /.*\n/, '', /domains-1.jsonl is damaged/],
   ['domains-1.jsonl', 'b.example', '../b', /Line 2 of .* is damaged/],
 ])('a changed %s is refused (%#)', async (name, from, to, message) => {
@@ -206,23 +253,29 @@ describe('with enough domains for a second thread', () => {
     return run;
   }
 
-  it('a kill at any moment leaves every edition whole, and the next run tidies up', async () => {
+  it('a kill at a random moment leaves every edition whole, and the next run tidies up', async () => {
     const cwd = folder();
     const revise = ['measure', ...EDITION, '--revise', 'Again.'];
+    const start = performance.now();
     await census(importOn(DATE), { cwd });
+    const whole = performance.now() - start;
     const { rows } = load(cwd);
-    for (const delay of [0, 40, 110, 230, 450, 800]) {
+    // Each moment is a percentage of a whole run, so that they spread over it on any machine.
+    const moment = fc.noBias(fc.nat(100));
+    const moments = await fc.sample(fc.tuple(moment, moment), { seed: 9309, numRuns: 6 });
+    for (const [round, [first, second]] of moments.entries()) {
       await Promise.all([
-        interrupt(cwd, revise, 'SIGKILL', delay),
-        interrupt(cwd, importOn('2026-02-05'), 'SIGKILL', delay),
+        interrupt(cwd, revise, 'SIGKILL', (whole * first) / 100),
+        interrupt(cwd, importOn(`2026-02-0${round + 1}`), 'SIGKILL', (whole * second) / 100),
       ]);
       for (const { date, revisions } of listEditions(join(cwd, 'data'))) {
         for (const { revision } of revisions)
           expect(loadEdition(join(cwd, 'data'), 'demo', date, revision).rows).toEqual(rows);
       }
     }
-    await Promise.all([census(revise, { cwd }), census(importOn('2026-02-05'), { cwd })]);
-    expect((await census(['verify'], { cwd })).stdout).toContain('Verified 2 editions.');
+    await census(revise, { cwd });
+    for (const round of moments.keys()) await census(importOn(`2026-02-0${round + 1}`), { cwd });
+    expect((await census(['verify'], { cwd })).stdout).toContain('Verified 7 editions.');
     expect(staged(cwd)).toEqual([]);
   });
 

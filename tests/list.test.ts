@@ -38,6 +38,12 @@ describe('normaliseDomain', () => {
 });
 
 describe('readList', () => {
+  it('does not take a formula’s error for a comment', () => {
+    const list = 'rank,domain\n1,a.example\n#N/A,b.example\n#REF!,c.example\n#4,d.example';
+    expect(pairs(list)).toEqual(['1 a.example', 'null b.example']);
+    expect(read(list).dropped).toMatchObject([{ line: 4, reason: 'the rank "#REF!" is not a whole number from 1' }]);
+  });
+
   const clean = '1,a.example\n2,b.example\n1000,c.example\n';
   it.each(
     Object.entries({

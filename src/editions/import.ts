@@ -52,6 +52,10 @@ export function importSnapshot(
     about.list = list
       ? { ...request.about?.list, ...listFacts(list) }
       : about.list && { ...evidence.about?.list, ...about.list };
+    if (evidence.limit) {
+      about.limits = [...(about.limits ?? []), evidence.limit];
+      console.error(`${evidence.limit} The edition states that as a limit.`);
+    }
 
     const warc = join(scratch, 'snapshot.warc.gz');
     const writer = new SnapshotWriter(warc, { panel, date, about });

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PURPOSES } from '../readings/crawler.ts';
 import { normaliseDomain } from '../readings/domain.ts';
 import { isRead, OUTCOME_NAMES } from '../readings/outcome.ts';
 import { isDate, isPanelId } from '../snapshots/place.ts';
@@ -35,6 +36,13 @@ function foldersIn(folder: string, test: (name: string) => boolean): string[] {
     .sort();
 }
 
+const isWhole = ({ kind, rowCount, about, crawlers, corrections, optedOut }: EditionHeader): boolean =>
+  ['report', 'pulse'].includes(kind) &&
+  Number.isInteger(rowCount) &&
+  Boolean(about) &&
+  [crawlers, corrections, optedOut].every(Array.isArray) &&
+  crawlers.every((crawler) => typeof crawler?.token === 'string' && PURPOSES.includes(crawler.purpose));
+
 function readHeader(data: string, panel: string, date: string, revision: number): EditionHeader {
   const path = join(revisionFolder(data, panel, date, revision), 'edition.json');
   let header: EditionHeader;
@@ -48,8 +56,7 @@ function readHeader(data: string, panel: string, date: string, revision: number)
       `${path} is in edition format ${Number(header.format)}, which is newer than this program. Update ai-crawler-census.`,
     );
   }
-  if (![header.crawlers, header.corrections, header.optedOut].every(Array.isArray) || !header.about)
-    throw damaged(path);
+  if (!isWhole(header)) throw damaged(path);
   if (header.panel !== panel || header.date !== date || header.revision !== revision) {
     throw new UserError(`${path} names another panel, date or revision than its folder does. Move it back.`);
   }

@@ -16,6 +16,8 @@ export interface Draft extends Omit<Visit, 'exchanges'> {
 /** Saved answers from which visits can be drafted. */
 export interface Source {
   domains: string[];
+  /** The days on which its answers were captured, in order, if it says. */
+  days?: string[];
   /** Empty when it holds nothing on the domain. */
   exchangesOf(domain: string): DraftExchange[];
 }

@@ -24,6 +24,15 @@ export interface Evidence {
   total?: number;
   /** What our own snapshots say of themselves. */
   about?: About;
+  /** What readers must be told of the evidence, whatever `--about` says. */
+  limit?: string;
+}
+
+/** A day either way is only a time zone. */
+function limitOf(days: string[], date: string): string | undefined {
+  if (days.every((day) => Math.abs(Date.parse(day) - Date.parse(date)) <= 86_400_000)) return undefined;
+  const when = days.length > 1 ? `from ${days[0]} to ${days.at(-1)}, not all` : `on ${days[0]}, not`;
+  return `The responses were captured ${when} on this date.`;
 }
 
 function* draftsOf(panel: Entry[], sources: Source[]): Generator<Draft> {
@@ -76,5 +85,5 @@ export async function openEvidence(
     const [example] = held;
     if (example) warn(`Left out ${count(held.size, 'saved domain')} that the list does not name, such as ${example}.`);
   }
-  return { drafts: draftsOf(panel, sources), total: panel.length };
+  return { drafts: draftsOf(panel, sources), total: panel.length, limit: limitOf(sources[0]!.days ?? [], date) };
 }

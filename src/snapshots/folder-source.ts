@@ -4,7 +4,7 @@ import { normaliseDomain } from '../readings/domain.ts';
 import { UserError } from '../user-error.ts';
 import type { DraftExchange, Source } from './draft.ts';
 import { readResponses, type Response, type SavedRole } from './responses.ts';
-import { quoted } from './text.ts';
+import { count, quoted } from './text.ts';
 
 /** By role: a saved file's path within the folder, and what responses.csv says of the request. */
 type Held = Partial<Record<SavedRole, { file?: string } & Pick<Response, 'status' | 'url'>>>;
@@ -35,21 +35,25 @@ export function folderSource(folder: string, warn: (text: string) => void): Sour
       );
   };
 
+  // Windows hides a name's ending, so people type a second one.
+  const others: string[] = [];
   for (const { name, isFolder } of entriesOf(folder)) {
     if (isFolder) {
       for (const inner of entriesOf(join(folder, name))) {
-        const role = /^(robots|llms)\.txt$/i.exec(inner.name)?.[1];
+        const role = /^(robots|llms)(\.txt)+$/i.exec(inner.name)?.[1];
         if (role && !inner.isFolder) add(name, role, name + sep + inner.name);
+        else others.push(name + sep + inner.name);
       }
-    } else if (name.toLowerCase() === 'responses.csv') {
+    } else if (/^responses(\.(csv|tsv|txt))+$/i.test(name)) {
       readResponses(
         join(folder, name),
         ({ domain, role, status, url }) => Object.assign(slot(domain, role), { status, url }),
         warn,
       );
     } else {
-      const [, domain, role = 'robots'] = /^(.+?)(?:[._](robots|llms))?\.txt$/is.exec(name) ?? [];
+      const [, domain, role = 'robots'] = /^(.+?)(?:[._](robots|llms))?(?:\.txt)+$/is.exec(name) ?? [];
       if (domain) add(domain, role, name);
+      else others.push(name);
     }
   }
   if (held.size === 0) {
@@ -57,6 +61,7 @@ export function folderSource(folder: string, warn: (text: string) => void): Sour
       `${folder} holds no <domain>.txt or <domain>/robots.txt. Name the folder that does, or a WARC file.`,
     );
   }
+  if (others[0]) warn(`Left out ${count(others.length, 'file')} under other names, such as ${quoted(others[0])}.`);
 
   return {
     domains: [...held.keys()],

@@ -3,7 +3,7 @@ import { columnName, type TableRow } from './table.ts';
 
 const DOMAIN_NAME = /^(root|web)?(domain|host|site|url|origin)(s|name|url)?$/;
 const RANK_NAME = /^(\w*rank(ing)?|rang|position|pos)$/;
-const NO_RANK = /^(|-|–|n\/?a|null|none|nan|unranked)$/i;
+const NO_RANK = /^(|-|–|#?n\/?a|null|none|nan|unranked)$/i;
 
 export interface ListColumns {
   /** The header's line, or 0. What stands above it is a title. */

@@ -10,7 +10,10 @@ export const isDate = (text: string): boolean =>
 /** In UTC. */
 export const today = (): string => new Date().toISOString().slice(0, 10);
 
-/** Refuses a panel id or date that could not name a folder and an address. */
+/** Kiritimati's day starts this long before UTC's. */
+const EARLIEST_ZONE_MS = 14 * 3_600_000;
+
+/** Refuses a panel id or date that could not name a folder and an address, or a day that has begun nowhere. */
 export function checkPanelAndDate(panel: string, date: string): void {
   if (!isPanelId(panel)) {
     throw new UserError(
@@ -18,6 +21,9 @@ export function checkPanelAndDate(panel: string, date: string): void {
     );
   }
   if (!isDate(date)) throw new UserError(`${quoted(date)} is not a date. Write it as YYYY-MM-DD, as in 2026-06-15.`);
+  if (Date.parse(date) > Date.now() + EARLIEST_ZONE_MS) {
+    throw new UserError(`${date} is in the future: today is ${today()}. Give the day that the files were fetched.`);
+  }
 }
 
 export const snapshotFolder = (data: string, panel: string, date: string): string =>

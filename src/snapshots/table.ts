@@ -6,6 +6,8 @@ export const MAX_TABLE_MEGABYTES = 256;
 const HEAD_ROWS = 200;
 /** In a tie the earlier wins: commas turn up inside cells more often than tabs do. */
 const SEPARATORS = ['\t', ';', ',', '|'];
+/** A formula's error in a row's first cell, which would pass for a comment unless quoted. */
+const ERROR_CELL = /^#(?:N\/A|[A-Z/0]+[!?])(?=[\t;,|])/gm;
 
 export interface TableRow {
   /** Where the row starts, from 1. */
@@ -60,7 +62,9 @@ function layoutOf(text: string): { delimiter: string; head: TableRow[] } {
 
 /** Reads a table as people and spreadsheets save one. `bytes` stands in for the file's own when it came in an archive. */
 export function readTable(path: string, bytes: Uint8Array = readInput(path, MAX_TABLE_MEGABYTES)): Table {
-  const text = decodeText(bytes).replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)));
+  const text = decodeText(bytes)
+    .replace(/\r+\n?/g, (ends) => (ends.endsWith('\n') ? '\n' : '\n'.repeat(ends.length)))
+    .replace(ERROR_CELL, '"$&"');
   if (text.includes('\0')) throw new UserError(`${path} is not plain text. Save it as CSV in UTF-8.`);
   const { delimiter, head } = layoutOf(text);
   return {

@@ -43,8 +43,10 @@ export async function warcSource(
   }
 
   const domains = new Set<string>();
-  for (const url of captures.keys()) {
+  const days = new Set<string>();
+  for (const [url, { time }] of captures) {
     const host = /^https?:\/\/([^/:@]+)\/robots\.txt$/.exec(url)?.[1];
+    if (host && time) days.add(time.slice(0, 10));
     if (host && normaliseDomain(host)) domains.add(host);
     else if (host) warn(`Left out ${quoted(url)}: its host is not a domain name.`);
   }
@@ -53,6 +55,7 @@ export async function warcSource(
   }
   return {
     domains: [...domains],
+    days: [...days].sort(),
     exchangesOf(domain) {
       const hosts = orWww ? [domain, `www.${domain}`] : [domain];
       return Object.entries(PATHS).flatMap(([role, path]) => bestChain(role as Role, hosts, path));
