@@ -1,19 +1,16 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright';
-import { PACKAGE_ROOT, SHIPPED_DATA } from '../../src/editions/built-in.ts';
+import { SHIPPED_DATA } from '../../src/editions/built-in.ts';
 import { loadCrawlers } from '../../src/editions/crawlers.ts';
 import { MAX_BYTES } from '../../src/robots/index.ts';
 import { median } from '../../src/stats/median.ts';
 import { launch } from '../../tests/support/chromium.ts';
 import { serve } from '../../tests/support/serve.ts';
 import { keyToPaint } from './key-to-paint.ts';
+import { CENSUS, type Row } from './harness.ts';
 
-type Row = Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>;
-
-const CENSUS = join(PACKAGE_ROOT, 'bin/census.js');
 const KEYS = 21;
 const tokens = loadCrawlers(SHIPPED_DATA).map(({ token }) => token);
 const group = (token: string, path: string): string => `User-agent: ${token}\nDisallow: ${path}\n\n`;
@@ -109,17 +106,12 @@ async function checkerRow(dir: string): Promise<Row> {
 }
 
 /** Needs the compiled command. All its files are made up. */
-export default async function check(): Promise<Row[]> {
-  const dir = mkdtempSync(join(tmpdir(), 'census-bench-'));
-  try {
-    return [
-      commandRow(dir, 'census check, a small file', SMALL, 21, 'at most 100 ms more'),
-      ...Object.entries(HOSTILE).map(([name, text]) =>
-        commandRow(dir, `census check, 500 KiB of ${name}`, text, 3, 'under 1 s'),
-      ),
-      await checkerRow(dir),
-    ];
-  } finally {
-    rmSync(dir, { recursive: true });
-  }
+export default async function check(dir: string): Promise<Row[]> {
+  return [
+    commandRow(dir, 'census check, a small file', SMALL, 21, 'at most 100 ms more'),
+    ...Object.entries(HOSTILE).map(([name, text]) =>
+      commandRow(dir, `census check, 500 KiB of ${name}`, text, 3, 'under 1 s'),
+    ),
+    await checkerRow(dir),
+  ];
 }

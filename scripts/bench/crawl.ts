@@ -1,36 +1,25 @@
 import { execFile } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { CONCURRENCY, TIMEOUT_SECONDS } from '../../src/crawl/limits.ts';
-import { PACKAGE_ROOT } from '../../src/editions/built-in.ts';
 import { snapshotPath } from '../../src/snapshots/place.ts';
 import { readVisits } from '../../src/snapshots/read.ts';
 import { count } from '../../src/snapshots/text.ts';
 import type { Exchange } from '../../src/snapshots/visit.ts';
 import { startWeb, type Web } from '../../tests/support/web/index.ts';
 import { READ, simulatedPanel, SIZE, WAIT_MS } from './crawl-web.ts';
+import { CENSUS, type Row, timeNode } from './harness.ts';
 
 const PEER = '@crawlee/http@3.18.1';
 const DATE = '2026-01-01';
-/** Loaded into a timed process, to print what it used as its last line. */
-const REPORT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
-  if (isMainThread) process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))`;
 
 const execute = promisify(execFile);
 
 async function run(web: Web, cwd: string, args: string[]) {
   web.clear();
-  const start = performance.now();
-  const options = { cwd, env: { ...process.env, ...web.env } };
-  const { stdout } = await execute(process.execPath, ['--import', REPORT_USAGE, ...args], options);
-  const usage = JSON.parse(stdout.trim().split('\n').at(-1)!) as NodeJS.ResourceUsage;
   return {
-    stdout,
-    wall: (performance.now() - start) / 1000,
-    cpu: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
-    megabytes: usage.maxRSS / 1024,
+    ...(await timeNode(args, { cwd, env: web.env })),
     served: web.log.length,
     connections: count(web.dialled.length, 'connection'),
   };
@@ -49,17 +38,16 @@ async function requestsIn(snapshot: string): Promise<Exchange[]> {
 }
 
 /** Whole processes on the compiled command. Ours also writes the WARC and measures the edition; the peer only fetches. */
-export default async function crawling(): Promise<Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>[]> {
-  const scratch = mkdtempSync(join(tmpdir(), 'census-bench-'));
+export default async function crawling(scratch: string): Promise<Row[]> {
   const { domains, sites } = simulatedPanel();
   const web = await startWeb(sites);
   try {
     await execute('npm', ['install', '--ignore-scripts', '--prefix', scratch, PEER]);
     writeFileSync(join(scratch, 'list.txt'), domains.join('\n'));
-    const command = [join(PACKAGE_ROOT, 'bin/census.js'), 'crawl', 'list.txt', '--panel', 'bench', '--date', DATE];
+    const command = [CENSUS, 'crawl', 'list.txt', '--panel', 'bench', '--date', DATE];
     const ours = await run(web, scratch, [...command, ...web.args]);
-    if (!ours.stdout.includes(`read ${count(READ)} of ${count(SIZE)}`))
-      throw new Error(`Wrong outcomes: ${ours.stdout}`);
+    if (!ours.output.includes(`read ${count(READ)} of ${count(SIZE)}`))
+      throw new Error(`Wrong outcomes: ${ours.output}`);
 
     const requests = await requestsIn(snapshotPath(join(scratch, 'data'), 'bench', DATE));
     const waits = requests.map(({ answer, failure }) =>
@@ -77,16 +65,16 @@ export default async function crawling(): Promise<Record<'work' | 'ours' | 'peer
     return [
       {
         work: `${work}: wall time`,
-        ours: `${ours.wall.toFixed(0)} s`,
+        ours: `${ours.seconds.toFixed(0)} s`,
         peer: `the ideal, ${ideal.toFixed(0)} s`,
-        ratio: `${(ours.wall / ideal).toFixed(2)} of the ideal`,
+        ratio: `${(ours.seconds / ideal).toFixed(2)} of the ideal`,
         target: 'at most 1.25',
       },
       {
         work: `${work}: CPU time`,
-        ours: `${ours.cpu.toFixed(1)} s, ${ours.connections}`,
-        peer: `Crawlee’s HttpCrawler on the same ${count(requests.length, 'request')}, ${peer.cpu.toFixed(1)} s, ${peer.connections}`,
-        ratio: `${(peer.cpu / ours.cpu).toFixed(1)}×`,
+        ours: `${ours.cpuSeconds.toFixed(1)} s, ${ours.connections}`,
+        peer: `Crawlee’s HttpCrawler on the same ${count(requests.length, 'request')}, ${peer.cpuSeconds.toFixed(1)} s, ${peer.connections}`,
+        ratio: `${(peer.cpuSeconds / ours.cpuSeconds).toFixed(1)}×`,
         target: '2×',
       },
       {
@@ -99,6 +87,5 @@ export default async function crawling(): Promise<Record<'work' | 'ours' | 'peer
     ];
   } finally {
     web.close();
-    rmSync(scratch, { recursive: true });
   }
 }

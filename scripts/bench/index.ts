@@ -1,7 +1,6 @@
 // npm run bench [-- NAME...]: prints each ratio from one run, as a Markdown table.
 import { cpus } from 'node:os';
-
-export type Row = Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>;
+import { type Benchmark, withScratch } from './harness.ts';
 
 const BENCHMARKS = ['reader', 'import', 'build', 'check', 'sites', 'lighthouse', 'crawl'];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
@@ -13,8 +12,8 @@ if (!chosen.every((name) => BENCHMARKS.includes(name))) {
 console.log(`Node ${process.versions.node}, ${cpus().length} cores, ${cpus()[0]?.model}\n`);
 console.log('| Work | Ours | Beside | Ratio | Target |\n|---|---|---|---|---|');
 for (const name of chosen) {
-  const { default: run } = (await import(`./${name}.ts`)) as { default: () => Promise<Row[]> };
-  for (const { work, ours, peer, ratio, target } of await run()) {
+  const { default: run } = (await import(`./${name}.ts`)) as { default: Benchmark };
+  for (const { work, ours, peer, ratio, target } of await withScratch(run)) {
     console.log(`| ${[work, ours, peer, ratio, target].join(' | ')} |`);
   }
 }

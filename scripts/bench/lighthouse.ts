@@ -1,13 +1,10 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { PACKAGE_ROOT } from '../../src/editions/built-in.ts';
 import { chromiumPath, QUIET } from '../../tests/support/chromium.ts';
 import { PAGES } from '../../tests/support/pages.ts';
 import { serve } from '../../tests/support/serve.ts';
-import type { Row } from './index.ts';
+import { CENSUS, type Row } from './harness.ts';
 
 const CATEGORIES = ['performance', 'accessibility', 'best-practices', 'seo'];
 
@@ -17,13 +14,12 @@ interface Result {
 }
 
 /** Lighthouse's mobile scores for each kind of page, served with gzip. Lighthouse is installed for this run only. */
-export default async function lighthouse(): Promise<Row[]> {
-  const scratch = mkdtempSync(join(tmpdir(), 'census-bench-'));
+export default async function lighthouse(scratch: string): Promise<Row[]> {
   const site = join(scratch, 'site');
   const server = await serve(site, '/', { gzip: true });
   try {
     execFileSync('npm', ['install', '--silent', '--prefix', scratch, 'lighthouse']);
-    execFileSync(process.execPath, [join(PACKAGE_ROOT, 'bin/census.js'), 'build', '--out', site, '--site', server.url]);
+    execFileSync(process.execPath, [CENSUS, 'build', '--out', site, '--site', server.url]);
     execFileSync('find', [site, '-regex', String.raw`.*\.\(html\|css\|js\|json\)`, '-exec', 'gzip', '-k', '{}', '+']);
     const flags = ['--headless', ...QUIET, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])].join(' ');
     const short: string[] = [];
@@ -52,6 +48,5 @@ export default async function lighthouse(): Promise<Row[]> {
     return [{ work: `Lighthouse on mobile, ${PAGES.length} kinds of page`, ours, peer: '', ratio: '', target: '100' }];
   } finally {
     server.close();
-    rmSync(scratch, { recursive: true });
   }
 }

@@ -1,30 +1,17 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../../src/editions/built-in.ts';
 import { ORDINARY_PAGES } from '../../src/readings/reading.ts';
 import { parseRobots } from '../../src/robots/index.ts';
 import { median } from '../../src/stats/median.ts';
 import { filesIn, ORIGIN, robotsParser, TOKENS } from '../readers/corpus.ts';
+import { type Row, SHARED, unpackSample } from './harness.ts';
 
-const SHARED = join(PACKAGE_ROOT, '../shared');
 const WARM_UP_ROUNDS = 2;
 
 const JOBS = [
   { name: 'one question a file', agents: ['GPTBot'], pages: ['/'], rounds: 15, target: '17×' },
   { name: `${TOKENS.length} crawlers by 4 pages`, agents: TOKENS, pages: ORDINARY_PAGES, rounds: 3, target: '30×' },
 ];
-
-function sampleFiles(): Buffer[] {
-  const dir = mkdtempSync(join(tmpdir(), 'census-bench-'));
-  try {
-    execFileSync('tar', ['-xzf', join(SHARED, 'samples/robots-10000.tar.gz'), '-C', dir]);
-    return filesIn(dir).map((path) => readFileSync(path));
-  } finally {
-    rmSync(dir, { recursive: true });
-  }
-}
 
 function ours(files: (Uint8Array | string)[], agents: string[], pages: string[]): number {
   let allowed = 0;
@@ -60,9 +47,9 @@ function race(runners: (() => number)[], rounds: number): number[] {
 }
 
 /** Parsing is timed; reading from disk is not, and neither is decoding the text that robots-parser needs. */
-export default async function reader(): Promise<Record<'work' | 'ours' | 'peer' | 'ratio' | 'target', string>[]> {
+export default async function reader(scratch: string): Promise<Row[]> {
   const corpora = {
-    '10,000 files': sampleFiles(),
+    '10,000 files': unpackSample(scratch).map((path) => readFileSync(path)),
     'top-sites': filesIn(join(SHARED, 'archives/top-sites/2024-07-14')).map((path) => readFileSync(path)),
   };
   return JOBS.flatMap(({ name, agents, pages, rounds, target }) =>

@@ -1,14 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { PACKAGE_ROOT } from '../../src/editions/built-in.ts';
 import { number } from '../../src/figures/words.ts';
 import { launch } from '../../tests/support/chromium.ts';
 import { serve } from '../../tests/support/serve.ts';
-import { filesIn } from '../readers/corpus.ts';
-import type { Row } from './index.ts';
 import { keyToPaint } from './key-to-paint.ts';
+import { CENSUS, type Row, unpackSample } from './harness.ts';
 
 /** Letters that many domains hold, so that each key leaves a full list to draw. */
 const TYPING = [...'aeiost'].flatMap((letter) => [letter, 'n', 'Backspace', 'Backspace']);
@@ -18,17 +14,14 @@ const CONTROLS: [work: string, selector: string, keys: string[], drawn: string][
   ['The table’s crawler filter', '[name=crawler]', Array<string>(21).fill('ArrowDown'), 'tbody tr'],
 ];
 
-const census = (...args: string[]): unknown =>
-  execFileSync(process.execPath, [join(PACKAGE_ROOT, 'bin/census.js'), ...args], { stdio: 'pipe' });
+const census = (...args: string[]): unknown => execFileSync(process.execPath, [CENSUS, ...args], { stdio: 'pipe' });
 
 /** Key to paint in Chromium, on a site built from the 10,000 real files. Needs the compiled command. */
-export default async function sites(): Promise<Row[]> {
-  const scratch = mkdtempSync(join(tmpdir(), 'census-bench-'));
+export default async function sites(scratch: string): Promise<Row[]> {
   const [data, site] = [join(scratch, 'data'), join(scratch, 'site')];
   const [server, browser] = await Promise.all([serve(site), launch()]);
   try {
-    execFileSync('tar', ['-xzf', join(PACKAGE_ROOT, '../shared/samples/robots-10000.tar.gz'), '-C', scratch]);
-    const files = filesIn(scratch);
+    const files = unpackSample(scratch);
     census('import', dirname(files[0]!), '--panel', 'bench', '--date', '2024-05-01', '--data', data);
     census('build', '--data', data, '--out', site);
     const page = await browser.newPage();
@@ -54,6 +47,5 @@ export default async function sites(): Promise<Row[]> {
   } finally {
     await browser.close();
     server.close();
-    rmSync(scratch, { recursive: true });
   }
 }
