@@ -130,6 +130,7 @@ describe('census import', () => {
     [['in', ...EDITION, '--about', 'x'], { x: '{\n"title":"A",\n}' }, 'not valid JSON at line 3'],
     [['in', ...EDITION, '--about', 'x'], { x: '{"titel":"A"}' }, 'remove or respell "titel"'],
     [['in', ...EDITION, '--about', 'x'], { x: '{"source":"javascript:alert(1)"}' }, 'source: give a link'],
+    [['in', ...EDITION, '--about', 'x'], { x: '{"title":"Łódź 調査"}' }, 'fonts cannot draw "調査"'],
     [['in', ...EDITION], { 'in/responses.csv': 'a.example,robots.txt,fine,' }, 'line 1: "fine" is not an HTTP status'],
   ])('refuses %j in one line, and writes nothing (%#)', async (args, files, message) => {
     const cwd = folder({ ...SAVED, ...files });

@@ -65,7 +65,7 @@ export async function outline(word: string, face: Face): Promise<Outline> {
   found ??= (await draw(word, face, ['latin'])) ?? (await draw(word, face, ['latin', ...OTHER_SCRIPTS]));
   if (!found) {
     throw new UserError(
-      `The charts' fonts cannot draw ${quoted(word)}. Use Latin, Greek or Cyrillic letters in panel titles, collectors and site.json.`,
+      `The charts' fonts cannot draw ${quoted(word)}. Use Latin, Greek or Cyrillic letters in panel titles, collectors, operators and site.json.`,
     );
   }
   outlines.set(key, found);

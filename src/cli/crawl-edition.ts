@@ -4,11 +4,12 @@ import { runCrawl } from '../crawl/crawl.ts';
 import { type CrawlId, dateToCrawl, filesOf } from '../crawl/files.ts';
 import { type NetworkOptions, openNetwork } from '../crawl/network.ts';
 import { ownOrBuiltIn } from '../editions/built-in.ts';
-import { loadCrawlers } from '../editions/crawlers.ts';
 import { publishSnapshot, refuseExistingEdition } from '../editions/publish.ts';
 import { findEdition, listEditions, readRows } from '../editions/store.ts';
+import { readAbout } from '../snapshots/about-file.ts';
 import { checkPanelAndDate, today } from '../snapshots/place.ts';
 import { UserError } from '../user-error.ts';
+import { refuseUndrawable } from './drawable.ts';
 import { showProgress } from './progress.ts';
 
 export interface CrawlOptions extends NetworkOptions, Omit<PanelOptions, 'data' | 'builders'> {
@@ -44,7 +45,7 @@ export async function crawlEdition(options: CrawlOptions): Promise<void> {
   const network = openNetwork(options);
   const date = options.date ?? dateToCrawl(data, { panel, shard }, (day) => !!findEdition(data, panel, day));
   refuseExistingEdition(data, panel, date);
-  loadCrawlers(data);
+  await refuseUndrawable(data, options.about === undefined ? undefined : readAbout(options.about));
   const last = listEditions(data, panel).findLast((edition) => edition.date < date);
 
   const { journal, finished } = filesOf(data, { panel, date, shard });

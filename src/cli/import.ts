@@ -21,16 +21,13 @@ export const importCommand = (program: Command): Command =>
     .option('--pulse', 'feed the trend, with no report of its own')
     .addHelpText('after', '\nExample:\n  census import saved/ --panel news --date 2026-06-15 --list news.csv')
     .action(async (sources: string[], { data = 'data', about, ...options }: Options) => {
-      const [{ importEdition }, { readAbout }, { showProgress }] = await Promise.all([
+      const [{ importEdition }, { readAbout }, { refuseUndrawable }, { showProgress }] = await Promise.all([
         import('../editions/import.ts'),
         import('../snapshots/about-file.ts'),
+        import('./drawable.ts'),
         import('./progress.ts'),
       ]);
-      const progress = showProgress('Importing');
-      await importEdition(data, {
-        ...options,
-        sources,
-        progress,
-        about: about === undefined ? undefined : readAbout(about),
-      });
+      const given = about === undefined ? undefined : readAbout(about);
+      await refuseUndrawable(data, given);
+      await importEdition(data, { ...options, sources, about: given, progress: showProgress('Importing') });
     });

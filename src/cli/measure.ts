@@ -21,11 +21,13 @@ export const measureCommand = (program: Command): Command =>
       '\nExample:\n  census measure --panel news --date 2026-06-15 --revise "Adds a crawler that was missing."',
     )
     .action(async ({ data = 'data', panel, date, revise: reason, about }: Options) => {
-      const [{ revise }, { readAbout }, { showProgress }] = await Promise.all([
+      const [{ revise }, { readAbout }, { refuseUndrawable }, { showProgress }] = await Promise.all([
         import('../editions/revise.ts'),
         import('../snapshots/about-file.ts'),
+        import('./drawable.ts'),
         import('./progress.ts'),
       ]);
       const given = about === undefined ? undefined : readAbout(about);
+      await refuseUndrawable(data, given);
       await revise(data, { panel, date, reason, about: given }, showProgress('Measuring'));
     });
