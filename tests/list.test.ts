@@ -62,12 +62,16 @@ describe('readList', () => {
       CrUX: 'origin,rank\nhttp://c.example,5000\nhttps://c.example,1000\nhttps://b.example,2\nhttps://a.example,1',
       'a pandas index and brand names':
         ',Site,Domain name,Rank\n0,Z.example,a.example,1\n1,Y.example,b.example,2\n2,X.example,c.example,1000',
+      'a year in the heading, beside an earlier rank':
+        'Previous rank,Rank 2026,Homepage\n2,1,a.example\n1,2,b.example\n3,1000,c.example',
       'a ZIP': zipSync({ 'top-1m.csv': Buffer.from(clean) }),
     }),
   )('reads %s', (_, content) => expect(pairs(content)).toEqual(['1 a.example', '2 b.example', '1000 c.example']));
 
   it('takes no other number for a rank', () => {
     expect(pairs('domain,visits\nb.example,900\na.example,50')).toEqual(['null b.example', 'null a.example']);
+    expect(pairs('Seite;Personal\nb.example;900\na.example;50')).toEqual(['null b.example', 'null a.example']);
+    expect(pairs('domain,PageRank\nb.example,9\na.example,5')).toEqual(['null b.example', 'null a.example']);
     expect(pairs('id,domain\n1,b.example\n2,a.example')).toEqual(['null b.example', 'null a.example']);
   });
 
@@ -94,6 +98,8 @@ describe('readList', () => {
   it.each([
     ['', /lists no domains/],
     ['rank,domain\n', /lists no domains/],
+    ['a.example, b.example, c.example', /several domains on each line/],
+    ['Rank 2025,Rank 2026,Domain\n5,1,a.example', /both "Rank 2025" and "Rank 2026" may be the rank/],
     ['1,a.example\n2,"b.example\n3,c.example', /after line 1 is never closed/],
     [Buffer.from('a.example', 'utf16le'), /not plain text/],
     [zipSync({ 'xl/workbook.xml': Buffer.from('<x/>') }), /Save the list as CSV/],

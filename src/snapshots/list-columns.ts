@@ -1,8 +1,11 @@
 import { normaliseDomain } from '../readings/domain.ts';
+import { UserError } from '../user-error.ts';
 import { columnName, type TableRow } from './table.ts';
+import { quoted } from './text.ts';
 
-const DOMAIN_NAME = /^(root|web)?(domain|host|site|url|origin)(s|name|url)?$/;
-const RANK_NAME = /^(\w*rank(ing)?|rang|position|pos)$/;
+const DOMAIN_NAME = /^(root|web)?(domain|host|site|url|origin|homepage)(s|name|url)?$/;
+/** Not an earlier rank, and not PageRank, which is a score. */
+const RANK_NAME = /^(?!prev|last|old|(open)?page)(\w*rank(ing)?|rang|position|pos)\d*$/;
 const NO_RANK = /^(|-|–|#?n\/?a|null|none|nan|unranked)$/i;
 
 export interface ListColumns {
@@ -31,14 +34,32 @@ function bestColumn(rows: TableRow[], test: (cell: string) => unknown): [column:
   return [passed.indexOf(most), most];
 }
 
+/** The column whose name says that it holds ranks, if there is one. */
+function namedRank(path: string, { line, cells }: TableRow): number | undefined {
+  const ranks = cells.filter((cell) => RANK_NAME.test(columnName(cell)));
+  const plain = ranks.find((cell) => /^(global)?rank$/.test(columnName(cell)));
+  if (!plain && ranks.length > 1) {
+    const [first, second] = ranks.map(quoted);
+    throw new UserError(`${path}, line ${line}: both ${first} and ${second} may be the rank. Name one of them "rank".`);
+  }
+  return ranks[0] === undefined ? undefined : cells.indexOf(plain ?? ranks[0]);
+}
+
+const domainsIn = ({ cells }: TableRow): number =>
+  new Set(cells.flatMap((cell) => normaliseDomain(cell)?.replace(/^www\./, '') ?? [])).size;
+
 /** Finds a list's columns by their names when it has a header, else by what they hold. */
-export function listColumns(head: TableRow[]): ListColumns {
+export function listColumns(path: string, head: TableRow[]): ListColumns {
   const firstData = head.findIndex(({ cells }) => cells.some((cell) => normaliseDomain(cell)));
-  const header = head
-    .slice(0, Math.max(firstData, 0))
-    .findLast(({ cells }) => cells.map(columnName).some((name) => DOMAIN_NAME.test(name) || RANK_NAME.test(name)));
+  const above = head.slice(0, Math.max(firstData, 0));
+  const header = above.findLast(({ cells }) =>
+    cells.map(columnName).some((name) => DOMAIN_NAME.test(name) || RANK_NAME.test(name)),
+  );
   const names = header?.cells.map(columnName) ?? [];
   const rows = head.slice(Math.max(firstData, 0));
+  if (!header && rows.length > 0 && rows.every((row) => domainsIn(row) > 1)) {
+    throw new UserError(`${path} has several domains on each line. Write one on each, or name a column "domain".`);
+  }
 
   const holdsDomains = (at: number): boolean => rows.some(({ cells }) => normaliseDomain(cells[at] ?? ''));
   const named = names.map((name, at) => (DOMAIN_NAME.test(name) && holdsDomains(at) ? name : ''));
@@ -48,8 +69,13 @@ export function listColumns(head: TableRow[]): ListColumns {
   const [numbers, passed] = bestColumn(rows, rankOf);
   // Under another name, numbers are ranks only if they count from 1: they may be visits.
   const counts = rows.slice(0, 3).every(({ cells }, at) => rankOf(cells[numbers]) === at + 1);
-  const unnamed = passed >= rows.length / 2 && (!header || (counts && !/^(|id|index|row)$/.test(names[numbers] ?? '')));
-  const rank = [names.indexOf('rank'), names.findIndex((name) => RANK_NAME.test(name))].find((at) => at >= 0);
+  // A header may use none of the names that we know. Unlike a title, it fills its cells; unlike a row, not with a number.
+  const isHeader = ({ cells }: TableRow): boolean =>
+    cells.length > 1 && cells.slice(1).every(Boolean) && !rankOf(cells[numbers]);
+  const headings = (header ?? above.findLast(isHeader))?.cells;
+  const counted = counts && !/^(|id|index|row)$/.test(columnName(headings?.[numbers] ?? ''));
+  const unnamed = passed >= rows.length / 2 && (!headings || counted);
+  const rank = header && namedRank(path, header);
 
   return {
     headerLine: header?.line ?? 0,

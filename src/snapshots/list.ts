@@ -60,7 +60,7 @@ function untyped(row: TableRow): TableRow {
  */
 export function readList(path: string, bytes: Buffer = readInput(path, MAX_TABLE_MEGABYTES), top = Infinity): List {
   const table = readTable(path, unzipped(path, bytes));
-  const columns = listColumns(table.head.map(untyped));
+  const columns = listColumns(path, table.head.map(untyped));
   const entries = new Map<string, Entry>();
   const dropped: Dropped[] = [];
   let place = 0;
