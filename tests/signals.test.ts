@@ -42,6 +42,8 @@ describe('llms.txt', () => {
   it.each([
     ['\ufeff\r\n# A\r\n', 'file'],
     ['## A', 'untitled'],
+    ['A\n===', 'untitled'],
+    ['{"error": "See [a](/a)"}', undefined],
     ['A banner\n\n# A', 'untitled'],
     ['See [a](/a)', 'untitled'],
     ['', undefined],

@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { number, plural } from '../../src/numbers.ts';
 import { CONCURRENCY, TIMEOUT_SECONDS } from '../../src/crawl/limits.ts';
 import { snapshotPath } from '../../src/snapshots/place.ts';
 import { readVisits } from '../../src/snapshots/read.ts';
-import { count } from '../../src/snapshots/text.ts';
 import type { Exchange } from '../../src/snapshots/visit.ts';
 import { startWeb, type Web } from '../../tests/support/web/index.ts';
 import { READ, simulatedPanel, SIZE, WAIT_MS } from './crawl-web.ts';
@@ -21,7 +21,7 @@ async function run(web: Web, cwd: string, args: string[]) {
   return {
     ...(await timeNode(args, { cwd, env: web.env })),
     served: web.log.length,
-    connections: count(web.dialled.length, 'connection'),
+    connections: plural(web.dialled.length, 'connection'),
   };
 }
 
@@ -46,7 +46,7 @@ export default async function crawling(scratch: string): Promise<Row[]> {
     writeFileSync(join(scratch, 'list.txt'), domains.join('\n'));
     const command = [CENSUS, 'crawl', 'list.txt', '--panel', 'bench', '--date', DATE];
     const ours = await run(web, scratch, [...command, ...web.args]);
-    if (!ours.output.includes(`read ${count(READ)} of ${count(SIZE)}`))
+    if (!ours.output.includes(`read ${number(READ)} of ${number(SIZE)}`))
       throw new Error(`Wrong outcomes: ${ours.output}`);
 
     const requests = await requestsIn(snapshotPath(join(scratch, 'data'), 'bench', DATE));
@@ -61,7 +61,7 @@ export default async function crawling(scratch: string): Promise<Row[]> {
       throw new Error(`The servers saw ${ours.served} requests from us and ${peer.served} from the peer.`);
     }
 
-    const work = `census crawl, ${count(SIZE)} simulated domains`;
+    const work = `census crawl, ${number(SIZE)} simulated domains`;
     return [
       {
         work: `${work}: wall time`,
@@ -73,7 +73,7 @@ export default async function crawling(scratch: string): Promise<Row[]> {
       {
         work: `${work}: CPU time`,
         ours: `${ours.cpuSeconds.toFixed(1)} s, ${ours.connections}`,
-        peer: `Crawlee’s HttpCrawler on the same ${count(requests.length, 'request')}, ${peer.cpuSeconds.toFixed(1)} s, ${peer.connections}`,
+        peer: `Crawlee’s HttpCrawler on the same ${plural(requests.length, 'request')}, ${peer.cpuSeconds.toFixed(1)} s, ${peer.connections}`,
         ratio: `${(peer.cpuSeconds / ours.cpuSeconds).toFixed(1)}×`,
         target: '2×',
       },

@@ -1,3 +1,4 @@
+import { plural } from '../numbers.ts';
 import type { LlmsFile, LlmsVerdict } from '../signals/llms.ts';
 import type { Preference, Signals } from '../signals/robots.ts';
 import type { Reservation } from '../signals/tdmrep.ts';
@@ -26,8 +27,6 @@ const USES: Record<string, string> = {
   'train-ai': 'AI training',
 };
 
-const count = (n: number, noun: string): string => `${n.toLocaleString('en-GB')} ${noun}${n === 1 ? '' : 's'}`;
-
 function preferences(values: Partial<Record<string, Preference>>): string {
   const said = Object.entries(values).map(([key, value]) => `${value} to ${USES[key]}`);
   return said.length > 0 ? `Says ${said.join(', ')}.` : 'Present, with no site-wide preference that we know.';
@@ -40,9 +39,9 @@ function llmsText({ llms, llmsStatus, llmsFile, llmsLinks }: SiteSignals): strin
   }
   if (!llmsFile) return undefined;
   const opening = llms === 'untitled' ? 'Markdown that does not open with a “# Title” line' : 'Published';
-  const parts = `${llmsFile.summary ? 'a' : 'no'} summary and ${count(llmsFile.links, 'link')}`;
+  const parts = `${llmsFile.summary ? 'a' : 'no'} summary and ${plural(llmsFile.links, 'link')}`;
   const checked = llmsLinks?.checked
-    ? ` ${llmsLinks.answered} of ${count(llmsLinks.checked, 'link')} checked answered.`
+    ? ` ${llmsLinks.answered} of ${plural(llmsLinks.checked, 'link')} checked answered.`
     : '';
   return `${opening}, with ${parts}.${checked}`;
 }

@@ -1,5 +1,5 @@
+import { number } from '../numbers.ts';
 import type { Progress } from '../editions/measure-all.ts';
-import { count } from '../snapshots/text.ts';
 
 const BAR_WIDTH = 20;
 const REDRAW_MS = 100;
@@ -25,7 +25,7 @@ export function showProgress(label: string, stream: NodeJS.WriteStream = process
       if (time - shownAt < (stream.isTTY ? REDRAW_MS : PLAIN_LINE_MS)) return;
       shownAt = time;
       const rate = ((done - first.done) / (time - first.time)) * 1000;
-      const counts = total ? `${count(done)} of ${count(total)}` : count(done);
+      const counts = total ? `${number(done)} of ${number(total)}` : number(done);
       const text = [counts, note, total && rate > 0 && `${duration((total - done) / rate)} left`]
         .filter(Boolean)
         .join(', ');

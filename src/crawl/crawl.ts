@@ -1,8 +1,8 @@
 import { join } from 'node:path';
+import { number } from '../numbers.ts';
 import type { Entry } from '../snapshots/list.ts';
 import { makeSnapshotFolder } from '../snapshots/place.ts';
 import { withStaging } from '../snapshots/staging.ts';
-import { count } from '../snapshots/text.ts';
 import type { SnapshotInfo } from '../snapshots/write.ts';
 import { UserError } from '../user-error.ts';
 import { filesOf, inShard, previousWarc } from './files.ts';
@@ -53,7 +53,7 @@ async function gather(crawl: Crawl, previous: Shelf, attempts: Shelf): Promise<v
     if (due.length === 0) return;
     const progress = crawl.progress(label);
     let done = total - due.length;
-    const show = (): void => progress.update(done, total, `${count(ledger.read)} read`);
+    const show = (): void => progress.update(done, total, `${number(ledger.read)} read`);
     show();
     await inParallel(due, concurrency * VISITS_A_SLOT, async (entry) => {
       const known = { previous: previous.get(entry.domain), settled: ledger.settled(entry.domain) };

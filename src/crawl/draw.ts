@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
+import { number, plural } from '../numbers.ts';
 import { describeDropped, type List, listFacts, readList } from '../snapshots/list.ts';
-import { count } from '../snapshots/text.ts';
 import { UserError } from '../user-error.ts';
 import type { Network } from './network.ts';
 import type { Panel } from './panel.ts';
@@ -22,8 +22,8 @@ function panelOf(list: List, source: Panel['list'] & { name: string }, buildersP
   const facts = { ...listFacts(list), modelBuilders: list.entries.length - entries.length };
   for (const line of describeDropped(source.name, list.dropped.slice(0, DROPPED_SHOWN))) console.error(line);
   console.log(
-    `${source.name}: ${count(entries.length, 'domain')}. Left out ${count(facts.invalid, 'invalid row')}, ` +
-      `${count(facts.duplicates, 'repeat')} and ${count(facts.modelBuilders, 'domain')} of language-model companies.`,
+    `${source.name}: ${plural(entries.length, 'domain')}. Left out ${plural(facts.invalid, 'invalid row')}, ` +
+      `${plural(facts.duplicates, 'repeat')} and ${plural(facts.modelBuilders, 'domain')} of language-model companies.`,
   );
   return { entries, list: { ...source, ...facts }, about: {} };
 }
@@ -43,5 +43,5 @@ export async function drawFromTranco(
   const { id, date, csv } = await downloadTranco(wanted, top, network);
   const name = `Tranco list ${id}`;
   const panel = panelOf(readList(name, csv, top), { name, trancoId: id, date, top }, buildersPath);
-  return { ...panel, about: { title: `Tranco top ${count(top)}` } };
+  return { ...panel, about: { title: `Tranco top ${number(top)}` } };
 }

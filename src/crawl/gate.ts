@@ -1,5 +1,5 @@
+import { number, plural } from '../numbers.ts';
 import { isRead, type Outcome } from '../readings/outcome.ts';
-import { count } from '../snapshots/text.ts';
 
 /** Below this share of the panel, a crawl has read next to nothing. */
 const NEAR_ZERO = 0.05;
@@ -19,7 +19,7 @@ export function shortfall(
   size: number,
   earlier: EarlierRows,
 ): string | undefined {
-  if (crawl.read < size * NEAR_ZERO) return `Only ${count(crawl.read)} of ${count(size, 'domain')} could be read`;
+  if (crawl.read < size * NEAR_ZERO) return `Only ${number(crawl.read)} of ${plural(size, 'domain')} could be read`;
   let [now, before] = [0, 0];
   for (const { domain, outcome } of earlier) {
     const read = crawl.wasRead(domain);
@@ -27,5 +27,5 @@ export function shortfall(
     if (read !== undefined && isRead(outcome)) before++;
   }
   if (now >= before * FAR_BELOW || before - now <= FEW_SITES) return undefined;
-  return `Only ${count(now, 'domain')} could be read, where the last edition read ${count(before)} of the same ones`;
+  return `Only ${plural(now, 'domain')} could be read, where the last edition read ${number(before)} of the same ones`;
 }

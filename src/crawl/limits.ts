@@ -10,5 +10,3 @@ export const MAX_CRAWL_DELAY_SECONDS = 10;
 export const MAX_VISIT_SECONDS = 300;
 /** The links of an llms.txt whose status is checked. */
 export const MAX_LINKS = 5;
-/** The redirects followed from one address (RFC 9309 2.3.1.2). */
-export const MAX_REDIRECTS = 5;

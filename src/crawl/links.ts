@@ -2,7 +2,7 @@ import { parseLlms } from '../signals/llms.ts';
 import { registrable } from '../snapshots/registrable.ts';
 import type { Exchange } from '../snapshots/visit.ts';
 import { siteOf } from './manners.ts';
-import { webAddress } from './redirect.ts';
+import { webAddress } from '../snapshots/redirect.ts';
 
 /** Each is matched against robots.txt, so a file of closed links must not be read to its end. */
 const MAX_CANDIDATES = 50;

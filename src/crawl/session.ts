@@ -1,7 +1,6 @@
 import type { Exchange, Role } from '../snapshots/visit.ts';
-import { MAX_REDIRECTS } from './limits.ts';
 import type { Manners } from './manners.ts';
-import { redirectTarget } from './redirect.ts';
+import { MAX_REDIRECTS, redirectTarget } from '../snapshots/redirect.ts';
 import type { Requester } from './requester.ts';
 import { type Rules, rulesIn } from './rules.ts';
 

@@ -3,9 +3,8 @@ import { MAX_TABLE_MEGABYTES } from '../snapshots/table.ts';
 import { quoted } from '../snapshots/text.ts';
 import { UserError } from '../user-error.ts';
 import { Connection } from './connection.ts';
-import { MAX_REDIRECTS } from './limits.ts';
 import type { Network } from './network.ts';
-import { redirectTarget } from './redirect.ts';
+import { MAX_REDIRECTS, redirectTarget } from '../snapshots/redirect.ts';
 
 /** A million rows are 20 MB, so the download may take this many times as long as a site's answer. */
 const PATIENCE = 30;

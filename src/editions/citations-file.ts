@@ -1,7 +1,8 @@
+import { plural } from '../numbers.ts';
 import { normaliseDomain } from '../readings/domain.ts';
 import type { Dropped } from '../snapshots/list.ts';
 import { columnName, readTable, type TableRow } from '../snapshots/table.ts';
-import { count, quoted } from '../snapshots/text.ts';
+import { quoted } from '../snapshots/text.ts';
 import { median } from '../stats/median.ts';
 import { UserError } from '../user-error.ts';
 import { type Engine, spellingsOf } from './citations-engines.ts';
@@ -78,7 +79,7 @@ export function readCitations(path: string, engines: Engine[]): { pages: CitedPa
     const engine = bySpelling.get(columnName(name));
     if (!engine) return `${quoted(name)} is not an engine in engines.json`;
     if (cells.slice(columns.width).some(Boolean)) return 'it has too many cells. Put a URL with a comma in quotes';
-    if (address.length > MAX_URL_LENGTH) return `the URL is over ${count(MAX_URL_LENGTH, 'character')}`;
+    if (address.length > MAX_URL_LENGTH) return `the URL is over ${plural(MAX_URL_LENGTH, 'character')}`;
     if (address.includes('\uFFFD')) return 'the URL is not in UTF-8. Save the file as CSV UTF-8';
     const cited = urlOf(address);
     if (!cited) return `${quoted(address)} is not the URL of one web page`;
@@ -91,7 +92,8 @@ export function readCitations(path: string, engines: Engine[]): { pages: CitedPa
   let rows = 0;
   table.forEach(({ line, cells }) => {
     if (line <= columns.headerLine) return;
-    if (++rows > MAX_ROWS) throw new UserError(`${path} has over ${count(MAX_ROWS, 'row')}, the limit. Take a sample.`);
+    if (++rows > MAX_ROWS)
+      throw new UserError(`${path} has over ${plural(MAX_ROWS, 'row')}, the limit. Take a sample.`);
     const reason = add(cells);
     if (reason) dropped.push({ line, cause: 'invalid', reason });
   });

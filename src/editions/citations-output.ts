@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { count } from '../snapshots/text.ts';
+import { number, plural } from '../numbers.ts';
 import { crawlerFor, JOBS, type Page } from './citations-check.ts';
 import { siteBlocks } from './citations-summary.ts';
 import type { CrawlerCitations, EngineCitations } from './citations.ts';
@@ -28,7 +28,7 @@ export function pagesCsv(pages: Page[], edition: Edition): string {
 
 const percent = (share: number): string => `${(share * 100).toFixed(1)}%`;
 const outOf = (share: { count: number; base: number }): string =>
-  `${count(share.count)} of ${count(share.base)} (${percent(share.count / share.base)})`;
+  `${number(share.count)} of ${number(share.base)} (${percent(share.count / share.base)})`;
 
 function describeCrawler({ token, closed, onBlockingSites: sites }: CrawlerCitations): string[] {
   if (sites.expected === null || sites.p === null) return [];
@@ -47,9 +47,9 @@ export function describeEngine(result: EngineCitations): string {
     'on sites not read': result.notRead,
     'outside the panel': result.notInPanel,
     'on the operator’s own domains': result.own,
-  }).flatMap(([what, pages]) => (pages > 0 ? `${count(pages)} ${what}` : []));
+  }).flatMap(([what, pages]) => (pages > 0 ? `${number(pages)} ${what}` : []));
   return [
-    `${result.engine}: ${count(result.citations, 'citation')} of ${count(result.pages, 'page')}; ${parts.join(', ')}`,
+    `${result.engine}: ${plural(result.citations, 'citation')} of ${plural(result.pages, 'page')}; ${parts.join(', ')}`,
     ...[result.search, result.training].flatMap((crawler) => (crawler ? describeCrawler(crawler) : [])),
   ].join('\n');
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
+import { plural } from '../numbers.ts';
 import type { About } from '../snapshots/about.ts';
 import { checkPanelAndDate, snapshotPath, today } from '../snapshots/place.ts';
 import { readSnapshotInfo, readVisits } from '../snapshots/read.ts';
 import { withStaging } from '../snapshots/staging.ts';
-import { count } from '../snapshots/text.ts';
 import { UserError } from '../user-error.ts';
 import { citationsFolder } from './citations.ts';
 import { differences } from './compare.ts';
@@ -51,7 +51,7 @@ export async function revise(data: string, correction: Correction, progress: Pro
     const about = { ...last.about, ...given };
     if (given?.list) about.list = { ...last.about.list, ...given.list };
     const header = saveEdition(data, staging, { ...last, about, crawlers, corrections }, measured);
-    console.log(`Revision ${header.revision} differs from revision ${last.revision} on ${count(changed, 'domain')}.`);
+    console.log(`Revision ${header.revision} differs from revision ${last.revision} on ${plural(changed, 'domain')}.`);
     console.log(summaryOf(data, header, measured));
     if (existsSync(citationsFolder(data, last))) {
       console.log(

@@ -1,5 +1,5 @@
+import { number, plural } from '../numbers.ts';
 import { isRead, type Outcome, OUTCOME_NAMES, OUTCOMES } from '../readings/outcome.ts';
-import { count } from '../snapshots/text.ts';
 import type { Measured } from './batch.ts';
 import type { EditionHeader } from './edition.ts';
 import { revisionFolder } from './store.ts';
@@ -13,11 +13,11 @@ export function summaryOf(data: string, header: EditionHeader, measured: Map<str
     counts.set(outcome, (counts.get(outcome) ?? 0) + 1);
     if (isRead(outcome)) read++;
   }
-  const width = count(measured.size).length + 2;
+  const width = number(measured.size).length + 2;
   return [
-    `${panel}, ${date}: read ${count(read)} of ${count(measured.size, 'domain')}.`,
+    `${panel}, ${date}: read ${number(read)} of ${plural(measured.size, 'domain')}.`,
     ...OUTCOMES.filter((outcome) => counts.has(outcome)).map(
-      (outcome) => `${count(counts.get(outcome)!).padStart(width)}  ${outcome.padEnd(16)} ${OUTCOME_NAMES[outcome]}`,
+      (outcome) => `${number(counts.get(outcome)!).padStart(width)}  ${outcome.padEnd(16)} ${OUTCOME_NAMES[outcome]}`,
     ),
     `Saved the ${kind} in ${revisionFolder(data, panel, date, revision)}. Run "census build" to publish it.`,
   ].join('\n');

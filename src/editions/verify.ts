@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
+import { number, plural } from '../numbers.ts';
 import { snapshotPath } from '../snapshots/place.ts';
 import { readVisits } from '../snapshots/read.ts';
-import { count } from '../snapshots/text.ts';
 import { UserError } from '../user-error.ts';
 import { differences } from './compare.ts';
 import type { EditionHeader } from './edition.ts';
@@ -19,7 +19,9 @@ async function verifyEdition(data: string, header: EditionHeader, progress: Prog
     });
     const found = differences(data, header, measured);
     const verdict =
-      found.length > 0 ? `differs on ${count(found.length, 'domain')}` : `agrees on ${count(measured.size, 'domain')}`;
+      found.length > 0
+        ? `differs on ${plural(found.length, 'domain')}`
+        : `agrees on ${plural(measured.size, 'domain')}`;
     console.log(
       [`${panel}, ${date}: ${verdict}.`, ...found.map(({ domain, what }) => `  ${domain}: ${what}`)].join('\n'),
     );
@@ -43,11 +45,11 @@ export async function verify(data: string, progress: Progress): Promise<void> {
   let failed = 0;
   for (const header of atHand) if (!(await verifyEdition(data, header, progress))) failed++;
   const unchecked = editions.length - atHand.length;
-  if (unchecked > 0) console.log(`Not checked, for want of a snapshot: ${count(unchecked, 'edition')}.`);
+  if (unchecked > 0) console.log(`Not checked, for want of a snapshot: ${plural(unchecked, 'edition')}.`);
   if (failed > 0) {
     throw new UserError(
-      `${count(failed)} of ${count(atHand.length, 'edition')} failed. Restore the files, or publish a correction with "census measure --revise".`,
+      `${number(failed)} of ${plural(atHand.length, 'edition')} failed. Restore the files, or publish a correction with "census measure --revise".`,
     );
   }
-  console.log(`Verified ${count(atHand.length, 'edition')}.`);
+  console.log(`Verified ${plural(atHand.length, 'edition')}.`);
 }

@@ -1,10 +1,11 @@
+import { number, plural } from '../numbers.ts';
+
+export { number, plural };
+
 // The locale and time zone are fixed, so that a build gives the same bytes anywhere.
-const integers = new Intl.NumberFormat('en-GB');
 const lists = new Intl.ListFormat('en-GB');
 const days = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
-
-export const number = (value: number): string => integers.format(value);
 
 export const list = (items: readonly string[]): string => lists.format(items);
 
@@ -24,10 +25,6 @@ export function points(difference: number): string {
 }
 
 export const pValue = (p: number): string => (p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`);
-
-/** "1 site", "2 sites". */
-export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${number(count)} ${count === 1 ? one : many}`;
 
 /** "123 of 802 sites read (15.3%)". `noun` is in the plural, and its first word loses its s for a base of one. */
 export const outOf = (count: number, of: number, noun: string): string =>

@@ -37,6 +37,7 @@ const MAX_PARSED_BYTES = 2 ** 20;
 const markdown = new MarkdownIt('commonmark', { maxNesting: MAX_NESTING });
 const HTML =
   /^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype\s+html|html|head|body|script|style|link|center|iframe|meta|div|title|h1|p|br)[\s>/]/i;
+const JSON_OBJECT = /^\s*(?:\[\s*)?\{\s*"/;
 const NOT_TEXT = /^(?:image|audio|video|font)\/|^application\/(?:json|javascript|pdf|zip|xml)/i;
 
 function isRobotsTxt(body: Uint8Array): boolean {
@@ -48,7 +49,14 @@ function isRobotsTxt(body: Uint8Array): boolean {
 export function parseLlms(body: Uint8Array, contentType = ''): ParsedLlms | undefined {
   const text = new TextDecoder().decode(body.subarray(0, MAX_PARSED_BYTES));
   const opening = text.slice(0, 4096).replace(/^(?:\s*<!--[^]*?-->)+/, '');
-  if (NOT_TEXT.test(contentType) || text.includes('\0') || HTML.test(opening) || isRobotsTxt(body)) return undefined;
+  if (
+    NOT_TEXT.test(contentType) ||
+    text.includes('\0') ||
+    HTML.test(opening) ||
+    JSON_OBJECT.test(opening) ||
+    isRobotsTxt(body)
+  )
+    return undefined;
 
   const parsed: ParsedLlms = {
     verdict: /^#[ \t]+\S/.test(text.trimStart()) ? 'file' : 'untitled',
@@ -59,7 +67,7 @@ export function parseLlms(body: Uint8Array, contentType = ''): ParsedLlms | unde
   let section: 'top' | 'empty' | 'lists-links' = 'top';
   let listDepth = 0;
   for (const token of markdown.parse(text, {})) {
-    if (token.type === 'heading_open' && token.markup.startsWith('#')) {
+    if (token.type === 'heading_open') {
       headings++;
       if (token.tag === 'h2') section = 'empty';
     } else if (token.type === 'blockquote_open' && section === 'top') parsed.file.summary = true;

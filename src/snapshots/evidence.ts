@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { plural } from '../numbers.ts';
 import { UserError } from '../user-error.ts';
 import type { About } from './about.ts';
 import type { Draft, Source } from './draft.ts';
@@ -7,7 +8,6 @@ import { folderSource } from './folder-source.ts';
 import { type Entry, MAX_DOMAINS } from './list.ts';
 import { readSnapshotInfo } from './read.ts';
 import { checkShards, joinShards, type OwnWarc } from './shards.ts';
-import { count } from './text.ts';
 import { warcSource } from './warc-source.ts';
 
 export interface EvidenceOptions {
@@ -73,7 +73,7 @@ export async function openEvidence(
   const held = new Set(sources.flatMap(({ domains }) => domains));
   const panel = entries ?? Array.from(held, (domain) => ({ domain, rank: null }));
   if (panel.length > MAX_DOMAINS)
-    throw new UserError(`A panel holds up to ${count(MAX_DOMAINS, 'domain')}. Choose some with --list.`);
+    throw new UserError(`A panel holds up to ${plural(MAX_DOMAINS, 'domain')}. Choose some with --list.`);
   if (entries) {
     if (!entries.some(({ domain }) => sources.some((source) => source.exchangesOf(domain).length > 0))) {
       throw new UserError(
@@ -83,7 +83,7 @@ export async function openEvidence(
     for (const { domain } of entries) held.delete(domain);
     if (foreign.length > 0) for (const { domain } of entries) held.delete(`www.${domain}`);
     const [example] = held;
-    if (example) warn(`Left out ${count(held.size, 'saved domain')} that the list does not name, such as ${example}.`);
+    if (example) warn(`Left out ${plural(held.size, 'saved domain')} that the list does not name, such as ${example}.`);
   }
   return { drafts: draftsOf(panel, sources), total: panel.length, limit: limitOf(sources[0]!.days ?? [], date) };
 }

@@ -1,10 +1,11 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { plural } from '../numbers.ts';
 import { normaliseDomain } from '../readings/domain.ts';
 import { UserError } from '../user-error.ts';
 import type { DraftExchange, Source } from './draft.ts';
 import { readResponses, type Response, type SavedRole } from './responses.ts';
-import { count, quoted } from './text.ts';
+import { quoted } from './text.ts';
 
 /** By role: a saved file's path within the folder, and what responses.csv says of the request. */
 type Held = Partial<Record<SavedRole, { file?: string } & Pick<Response, 'status' | 'url'>>>;
@@ -61,7 +62,7 @@ export function folderSource(folder: string, warn: (text: string) => void): Sour
       `${folder} holds no <domain>.txt or <domain>/robots.txt. Name the folder that does, or a WARC file.`,
     );
   }
-  if (others[0]) warn(`Left out ${count(others.length, 'file')} under other names, such as ${quoted(others[0])}.`);
+  if (others[0]) warn(`Left out ${plural(others.length, 'file')} under other names, such as ${quoted(others[0])}.`);
 
   return {
     domains: [...held.keys()],

@@ -1,10 +1,11 @@
 import { hash } from 'node:crypto';
 import { createRequire } from 'node:module';
+import { plural } from '../numbers.ts';
 import { normaliseDomain } from '../readings/domain.ts';
 import { UserError } from '../user-error.ts';
 import { listColumns, rankOf } from './list-columns.ts';
 import { MAX_TABLE_MEGABYTES, readTable, type TableRow } from './table.ts';
-import { count, quoted, readInput } from './text.ts';
+import { quoted, readInput } from './text.ts';
 
 export const MAX_DOMAINS = 2_000_000;
 
@@ -69,7 +70,7 @@ export function readList(path: string, bytes: Buffer = readInput(path, MAX_TABLE
     if (line <= columns.headerLine) return;
     if (entries.size + dropped.length >= MAX_DOMAINS) {
       throw new UserError(
-        `${path} has over ${count(MAX_DOMAINS, 'row')}, which is the limit. Keep the top of the list.`,
+        `${path} has over ${plural(MAX_DOMAINS, 'row')}, which is the limit. Keep the top of the list.`,
       );
     }
     // In a ranked list, a line may be a bare name.

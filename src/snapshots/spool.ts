@@ -1,25 +1,19 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { parseMessage } from './http-message.ts';
+import { isRedirect, redirectTarget, webAddress } from './redirect.ts';
 import { readRecords } from './warc-records.ts';
-
-const REDIRECTS = [301, 302, 303, 307, 308];
 
 /** A response, with its place in the spool. */
 interface Capture {
   start: number;
   length: number;
   time?: string;
-  location?: string;
+  /** Where a redirect leads. Empty when it cannot be followed. */
+  next?: string;
 }
 
-/** An http or https URL in the form by which responses are looked up. */
-export function webAddress(text: string, base?: string): URL | undefined {
-  const url = URL.parse(text, base);
-  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
-  url.hash = '';
-  url.hostname = url.hostname.replace(/\.$/, '');
-  return url;
-}
+/** The form of an address by which responses are looked up. */
+const keyOf = (url: URL): string => url.href.replace(/^(https?:\/\/[^/:]*)\.(?=[/:])/, '$1');
 
 /** Copies every response to the spool, since a redirect's target may come at any point of any file. */
 export async function spoolResponses(paths: string[], spool: string): Promise<Map<string, Capture>> {
@@ -39,16 +33,14 @@ export async function spoolResponses(paths: string[], spool: string): Promise<Ma
         const time = new Date(fields['warc-date'] ?? '').toJSON() ?? undefined;
         // A revisit of a 200 holds no body: it points to an earlier response with the same one.
         const borrowed = type === 'revisit' && answer.status === 200;
-        const location = REDIRECTS.includes(answer.status) ? answer.headers['location'] : undefined;
-        // Cloned, because a slice of the headers would keep them all in memory.
-        const capture = borrowed
-          ? byDigest.get(digest)
-          : { start, length: block.length, location: structuredClone(location) };
+        const target = redirectTarget(url, answer);
+        const next = target ? keyOf(target) : isRedirect(answer) ? '' : undefined;
+        const capture = borrowed ? byDigest.get(digest) : { start, length: block.length, next };
         if (!capture) continue;
         if (!borrowed) writeFileSync(fd, block);
         if (!borrowed) start += block.length;
         if (digest && answer.status === 200) byDigest.set(structuredClone(digest), capture);
-        if ((captures.get(url.href)?.time ?? '') <= (time ?? '')) captures.set(url.href, { ...capture, time });
+        if ((captures.get(keyOf(url))?.time ?? '') <= (time ?? '')) captures.set(keyOf(url), { ...capture, time });
       }
     }
     return captures;

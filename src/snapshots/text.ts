@@ -23,9 +23,3 @@ export function decodeText(bytes: Uint8Array): string {
 export function quoted(text: string): string {
   return `"${(text.length > 80 ? `${text.slice(0, 80)}…` : text).replace(/[\p{C}\p{Zl}\p{Zp}]/gu, '?')}"`;
 }
-
-/** `count(1200, 'domain')` is "1,200 domains". */
-export function count(number: number, noun?: string): string {
-  const digits = String(number).replace(/\B(?=(\d{3})+$)/g, ',');
-  return noun ? `${digits} ${noun}${number === 1 ? '' : 's'}` : digits;
-}

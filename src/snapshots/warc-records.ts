@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
+import { plural } from '../numbers.ts';
 import { UserError } from '../user-error.ts';
-import { count } from './text.ts';
 
 const MAX_HEADER_BYTES = 2 ** 18;
 /** The rest of a longer block, such as a video's, is passed over. */
@@ -44,7 +44,7 @@ async function bytesOf(path: string): Promise<Readable> {
 export async function* readRecords(path: string): AsyncGenerator<WarcRecord> {
   let records = 0;
   const fault = (what: string): UserError =>
-    new UserError(`${path} ${what} after ${count(records, 'record')}. Copy or download the whole file again.`);
+    new UserError(`${path} ${what} after ${plural(records, 'record')}. Copy or download the whole file again.`);
   const notWarc = new UserError(
     `${path} is not a WARC file. Name a .warc or .warc.gz file, or a folder of saved files.`,
   );

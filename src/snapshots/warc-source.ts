@@ -1,11 +1,11 @@
 import { normaliseDomain } from '../readings/domain.ts';
 import { UserError } from '../user-error.ts';
 import type { DraftExchange, Source } from './draft.ts';
-import { spoolResponses, webAddress } from './spool.ts';
+import { MAX_REDIRECTS } from './redirect.ts';
+import { spoolResponses } from './spool.ts';
 import { quoted } from './text.ts';
 import type { Role } from './visit.ts';
 
-const MAX_REDIRECTS = 5;
 const PATHS = { robots: '/robots.txt', llms: '/llms.txt', tdmrep: '/.well-known/tdmrep.json' };
 
 /**
@@ -25,12 +25,11 @@ export async function warcSource(
     for (let url = first, hop = 0; ; hop++) {
       const capture = captures.get(url);
       if (!capture) return [...chain, { role, url, hop, failure: 'not-recorded' }];
-      const { start, length, time, location } = capture;
+      const { start, length, time, next } = capture;
       chain.push({ role, url, hop, time, saved: { path: spool, start, length } });
-      if (location === undefined) return chain;
-      const next = webAddress(location, url)?.href;
+      if (next === undefined) return chain;
       if (!next || hop === MAX_REDIRECTS)
-        return [...chain, { role, url: next ?? url, hop: hop + 1, time, failure: 'redirects' }];
+        return [...chain, { role, url: next || url, hop: hop + 1, time, failure: 'redirects' }];
       url = next;
     }
   }
