@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { dateTicks } from '../src/charts/date-axis.ts';
 import { gapsBefore } from '../src/charts/line-geometry.ts';
 import { SHIPPED_DATA } from '../src/editions/built-in.ts';
 import { logOf } from '../src/figures/change-log.ts';
@@ -13,9 +14,17 @@ const table = ({ rows }) => rows.map(({ label, of, counts }) => [label, of, ...c
 
 describe('a heading stays true', () => {
   test.each([
-    [3, 1, 'Training crawlers are blocked more often than search crawlers: 75.0% against 25.0%'],
-    [1, 3, 'Training crawlers are blocked less often than search crawlers: 25.0% against 75.0%'],
-    [2, 2, 'Training and search crawlers are blocked equally often: 50.0%'],
+    [
+      3,
+      1,
+      'The average training crawler is blocked more often than the average AI search crawler: 75.0% against 25.0%',
+    ],
+    [
+      1,
+      3,
+      'The average training crawler is blocked less often than the average AI search crawler: 25.0% against 75.0%',
+    ],
+    [2, 2, 'On average, training and AI search crawlers are blocked equally often: 50.0%'],
   ])('with %i training blocks and %i search blocks', async (training, search, heading) => {
     const figures = await one({
       ...many(training, 't', blocks('GPTBot')),
@@ -36,7 +45,7 @@ describe('a heading stays true', () => {
       ...many(rest, 'c', gpt),
       ...many(30 - rest, 'd', OPEN),
     };
-    expect((await one(sites))['by-rank'].heading).toBe(`Ranks 1 to 10 block AI crawlers ${words}`);
+    expect((await one(sites))['by-rank'].heading).toBe(`Sites ranked 1 to 10 block AI crawlers ${words}`);
   });
 
   test('a share that is not quite none or all does not say so', () => {
@@ -73,7 +82,9 @@ test('each figure counts what it says', async () => {
     'Named at all',
   ];
   expect(definitions.map((label) => answer(label, 'of 8 sites read'))).toEqual([3, 5, 6, 5, 5]);
-  expect(figures.definitions.heading).toBe('The same files put GPTBot’s block rate anywhere from 33.3% to 100.0%');
+  expect(figures.definitions.heading).toBe(
+    'GPTBot’s block rate runs from 33.3% to 100.0%, depending on how it is counted',
+  );
   expect(table(figures['training-search'])).toEqual([
     ['GPTBot', 8, 5, 1, 4, 1],
     ['OAI-SearchBot', 8, 2, 0, 0, 0],
@@ -188,6 +199,9 @@ describe('change', () => {
       ['2026-01-01', 5, 3, 0],
       ['2026-01-31', 5, 3, 1],
     ]);
+    expect(figures.trend.heading).toBe(
+      'Of 5 sites followed since January 2026, the number blocking a training crawler rose from 3 to 4',
+    );
     expect(table(figures['trend-change'])).toEqual([['GPTBot', 5, 2, 1, 1]]);
   });
 
@@ -195,6 +209,15 @@ describe('change', () => {
     const at = (days) => gapsBefore(days).flatMap((gap, index) => (gap ? days[index] : []));
     expect(at([0, 1, 2, 4, 5, 6])).toEqual([4]);
     expect(at([0, 91, 182, 273, 301, 336, 364, 392])).toEqual([]);
+  });
+
+  test.each([
+    ['2022-10-16', '2024-07-14', ['2023', 'Jul', '2024', 'Jul']],
+    ['2025-02-01', '2025-04-10', ['Feb', 'Mar', 'Apr']],
+    ['2020-06-01', '2027-01-01', ['2022', '2024', '2026']],
+    ['2026-01-03', '2026-02-02', ['3 Jan 2026', '2 Feb 2026']],
+  ])('the time axis from %s to %s has round dates', (first, last, labels) => {
+    expect(dateTicks(first, last, 4).map(({ label }) => label)).toEqual(labels);
   });
 
   test('the shipped series show GPTBot’s arrival, and exceptions that are no retreat', () => {

@@ -7,8 +7,8 @@ export interface TextStyle {
   size: number;
   face?: Face;
   colour?: string;
-  /** `x` is then the text's right edge or middle. */
-  align?: 'right' | 'centre';
+  /** `x` is then the text's left edge (the default), right edge or middle. */
+  align?: 'left' | 'right' | 'centre';
 }
 
 /** Digits stand alone, so that ten outlines make every number. No word is long enough to overrun a line. */

@@ -6,14 +6,14 @@ import { COLOURS, TONES } from './palette.ts';
 
 const [WIDTH, HEIGHT] = [1200, 630];
 const MARGIN = 56;
-const COLUMN = 500;
+const COLUMN = 476;
 
 /** A report's social card, from its headline figure. */
 export async function drawCard({ figure, dateline }: Picture): Promise<Drawing> {
   const canvas = new Canvas(WIDTH);
   canvas.add(`<path d="M${MARGIN} 0h96v10h-96z" fill="${TONES.training}"/>`);
   await canvas.text(SITE_NAME, MARGIN, 52, { size: 30, face: 'serif' });
-  const y = await canvas.paragraph(figure.heading, MARGIN, 140, COLUMN, { size: 54, face: 'serif' });
+  const y = await canvas.paragraph(figure.heading, MARGIN, 132, COLUMN, { size: 48, face: 'serif' });
   const small = { size: 26, colour: COLOURS.muted };
   // A title too long for three lines is cut before the date, which must stay.
   const lines = await canvas.wrap(dateline, COLUMN, small);

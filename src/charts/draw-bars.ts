@@ -1,7 +1,8 @@
-import { cellOf, type Figure, type FigureRow, grouped } from '../figures/figure.ts';
+import { cellOf, type Figure, type FigureRow } from '../figures/figure.ts';
 import { percentOf } from '../figures/words.ts';
 import type { Canvas } from './canvas.ts';
 import { drawKeys, type Frame, SMALL, SWATCH } from './draw-legend.ts';
+import { chartGroups } from './groups.ts';
 import { COLOURS, TONES } from './palette.ts';
 import { type Axis, axisOf, drawnSeries, segmentsOf } from './scale.ts';
 
@@ -61,8 +62,9 @@ export async function drawBars(canvas: Canvas, figure: Figure, frame: Frame): Pr
   const full = figure.rows.some((row) => series.some(({ index }) => (cellOf(row, index)?.share ?? 0) > 0.999));
   const column = full ? COLUMN + 12 : COLUMN;
   const numbers = series.length * column + 8;
+  const groups = chartGroups(figure, figure.rows);
   let labels = 0;
-  for (const row of figure.rows) labels = Math.max(labels, await labelWidth(canvas, row));
+  for (const row of groups.flatMap(([, rows]) => rows)) labels = Math.max(labels, await labelWidth(canvas, row));
   const room = Math.min(width - numbers - NARROWEST_TRACK, WIDEST_LABELS);
   const wrapped = labels > room;
   labels = Math.min(labels, room);
@@ -80,7 +82,7 @@ export async function drawBars(canvas: Canvas, figure: Figure, frame: Frame): Pr
   }
   y += 28;
 
-  for (const [group, rows] of grouped(figure.rows)) {
+  for (const [group, rows] of groups) {
     if (group) y = await drawGroup(canvas, group, figure.groupNotes?.[group] ?? '', { x, y, width });
     for (const row of rows) {
       for (const [column, { index }] of series.entries()) {

@@ -1,5 +1,5 @@
 import type { Figure } from '../figures/figure.ts';
-import { percent } from '../figures/words.ts';
+import { percent, shortMonth } from '../figures/words.ts';
 import type { Canvas } from './canvas.ts';
 import { drawKeys, type Frame, SMALL, SWATCH } from './draw-legend.ts';
 import { plotsOf } from './line-geometry.ts';
@@ -14,12 +14,12 @@ export async function drawLines(canvas: Canvas, figure: Figure, frame: Frame): P
   const count = new Set(figure.rows.map(({ group }) => group)).size;
   const columns = count > 3 ? 2 : 1;
   const width = (frame.width - AXIS - 4 - (columns - 1) * GUTTER) / columns;
-  const height = count === 1 ? 260 : 132;
-  const { plots, shares, dates } = plotsOf(figure, width, height);
+  const height = count === 1 ? 260 : 124;
+  const { plots, shares, dates } = plotsOf(figure, width, height, columns === 1 ? 8 : 4);
   const series = drawnSeries(figure, figure.rows);
   let y = await drawKeys(canvas, figure, frame);
 
-  for (const [index, { name, last, line, band, dots }] of plots.entries()) {
+  for (const [index, { name, last, line, band, dots, gaps }] of plots.entries()) {
     const x = frame.x + AXIS + (index % columns) * (width + GUTTER);
     const colour = TONES[last.tone];
     const [title = ''] = await canvas.wrap(name, width, { size: 19, face: 'bold' });
@@ -37,7 +37,7 @@ export async function drawLines(canvas: Canvas, figure: Figure, frame: Frame): P
       canvas.box(right, valuesTop + 1.5, SWATCH, SWATCH, mark, last.tone);
       right -= 12;
     }
-    await canvas.text('Latest', right, valuesTop, { ...SMALL, align: 'right' });
+    await canvas.text(shortMonth(last.label), right, valuesTop, { ...SMALL, align: 'right' });
 
     const top = valuesTop + 32;
     for (const { at, label } of shares.ticks) {
@@ -52,10 +52,13 @@ export async function drawLines(canvas: Canvas, figure: Figure, frame: Frame): P
     canvas.add(
       `<g transform="translate(${x} ${top})"><path d="${band}" ${canvas.paint('hatched', last.tone)}/><path d="${line}" fill="none" stroke="${colour}" stroke-width="2.5" stroke-linejoin="round"/>${marks.join('')}</g>`,
     );
-    for (const { at, label } of dates) {
-      await canvas.text(label, x + at * width, top + height + 8, { ...SMALL, align: at === 0 ? undefined : 'right' });
+    const floor = top + height;
+    for (const at of gaps) await canvas.text('No data', x + at * width, floor - 24, { ...SMALL, align: 'centre' });
+    for (const { at, label, align } of dates) {
+      canvas.rule(x + at * width, floor, x + at * width, floor + 6, COLOURS.edge);
+      await canvas.text(label, x + at * width, floor + 8, { ...SMALL, align });
     }
-    if (index % columns === columns - 1 || index === plots.length - 1) y = top + height + 46;
+    if (index % columns === columns - 1 || index === plots.length - 1) y = floor + 46;
   }
   return y - 14;
 }

@@ -1,10 +1,11 @@
 import type { Figure } from '../figures/figure.ts';
 import type { Canvas } from './canvas.ts';
-import { drawLegend, type Frame, SMALL } from './draw-legend.ts';
+import { drawLegend, type Frame, SMALL, SWATCH } from './draw-legend.ts';
 import { COLOURS } from './palette.ts';
 import { unitsOf } from './unit-geometry.ts';
 
 const INDENT = 9;
+const SPACE = 5;
 
 /** A `units` figure. Each base is a bracket that takes in the blocks above it. */
 export async function drawUnits(canvas: Canvas, figure: Figure, frame: Frame): Promise<number> {
@@ -26,11 +27,15 @@ export async function drawUnits(canvas: Canvas, figure: Figure, frame: Frame): P
       y += block.height * zoom + 6;
     }
     const edge = x + inner + (index + 1) * INDENT;
-    const base = await canvas.text(block.share ? `of ${block.base}` : block.base, edge - 10, y, {
-      size: SMALL.size,
-      align: 'right',
-    });
-    await canvas.text(block.share, edge - 15 - base, y, { size: SMALL.size, face: 'bold', align: 'right' });
+    const { base, solid } = block;
+    const style = { size: SMALL.size, align: 'right' } as const;
+    let right = edge - 10;
+    right -= (await canvas.text(solid ? `of ${base}` : base, right, y, style)) + SPACE;
+    if (solid) {
+      right -= (await canvas.text(solid.share, right, y, { ...style, face: 'bold' })) + SPACE;
+      right -= (await canvas.text(`${solid.count} is`, right, y, style)) + 6;
+      canvas.box(right - SWATCH, y + 1.5, SWATCH, SWATCH, 'solid', 'ink');
+    }
     y += 25;
     canvas.add(`<path d="M${edge} ${frame.y}V${y}H${x}" fill="none" stroke="${COLOURS.edge}"/>`);
     y += 12;

@@ -56,7 +56,7 @@ export async function drawFigure({ figure, dateline, credits }: Picture): Promis
   const canvas = new Canvas(IMAGE_WIDTH);
   const width = IMAGE_WIDTH - 2 * MARGIN;
   canvas.add(`<path d="M${MARGIN} 0h56v6h-56z" fill="${TONES.training}"/>`);
-  let y = await canvas.paragraph(figure.heading, MARGIN, 26, width, { size: 31, face: 'serif' });
+  let y = await canvas.paragraph(figure.heading, MARGIN, 26, width, { size: 29, face: 'serif' });
   y = await canvas.paragraph(figure.title, MARGIN, y + 8, width, { size: 19 });
   y = await canvas.paragraph(dateline, MARGIN, y + 2, width, SMALL);
   y = await DRAW[figure.kind](canvas, figure, { x: MARGIN, y: y + 18, width });

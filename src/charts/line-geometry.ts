@@ -1,12 +1,13 @@
 import { scaleUtc } from 'd3-scale';
 import { area, line } from 'd3-shape';
 import { type Figure, type FigureRow, grouped } from '../figures/figure.ts';
-import { shortMonth, shortDate } from '../figures/words.ts';
 import { median } from '../stats/median.ts';
+import { dateTicks } from './date-axis.ts';
 import { type Axis, axisOf } from './scale.ts';
 
 const MOST_DOTS = 40;
-const YEAR_MS = 365 * 86_400_000;
+/** The narrowest break in a line that has room for a label, as a share of the width. */
+const LABELLED_GAP = 0.25;
 
 /** One small chart. Paths and dots are in a box of the given size. */
 export interface Plot {
@@ -18,6 +19,15 @@ export interface Plot {
   band: string;
   /** `top` is where the band ends. */
   dots: { x: number; y: number; top: number }[];
+  /** The middle of each wide break in the line, from 0 to 1. */
+  gaps: number[];
+}
+
+/** A place on the time axis, from 0 to 1. A label at either end is set inwards. */
+interface DateTick {
+  at: number;
+  label: string;
+  align: 'left' | 'centre' | 'right';
 }
 
 /** Whether readings are missing before each time: its step is about twice the usual one and those beside it, or more. */
@@ -34,7 +44,8 @@ export function plotsOf(
   figure: Figure,
   width: number,
   height: number,
-): { plots: Plot[]; shares: Axis; dates: { at: number; label: string }[] } {
+  mostDates: number,
+): { plots: Plot[]; shares: Axis; dates: DateTick[] } {
   const days = [...new Set(figure.rows.map(({ label }) => label))].sort();
   const [first, last] = [Date.parse(days[0]!), Date.parse(days.at(-1)!)];
   const time = scaleUtc([first, last], [0, 1]);
@@ -65,8 +76,15 @@ export function plotsOf(
         (point) => point!.top,
       ).defined(Boolean)(broken)!,
       dots: points.filter((_, index) => points.length <= MOST_DOTS || index === points.length - 1 || alone(index)),
+      gaps: points.flatMap(({ x }, index) => {
+        const from = gaps[index] ? points[index - 1]!.x : x;
+        return x - from >= LABELLED_GAP * width ? (from + x) / 2 / width : [];
+      }),
     };
   });
-  const label = last - first > YEAR_MS / 3 ? shortMonth : shortDate;
-  return { plots, shares, dates: [days[0]!, days.at(-1)!].map((day, at) => ({ at, label: label(day) })) };
+  const dates = dateTicks(days[0]!, days.at(-1)!, mostDates).map(({ date, label }): DateTick => {
+    const at = time(Date.parse(date));
+    return { at, label, align: at < 0.02 ? 'left' : at > 0.98 ? 'right' : 'centre' };
+  });
+  return { plots, shares, dates };
 }

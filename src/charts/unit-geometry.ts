@@ -12,8 +12,8 @@ export interface UnitBlock {
   rows: { row: FigureRow; label: string; path: string }[];
   height: number;
   base: string;
-  /** Empty when nothing was read. */
-  share: string;
+  /** The solid squares' count and their share of the base. Missing when there is nothing to divide by. */
+  solid?: { count: string; share: string };
 }
 
 /**
@@ -26,6 +26,8 @@ export function unitsOf({ rows }: Figure): { blocks: UnitBlock[]; width: number;
   for (let step = 0; panel / each > MOST_SQUARES; step++) each *= [2, 2.5, 2][step % 3]!;
   const columns = panel / each > 400 ? 50 : 25;
   const anyRead = rows.at(-1)!.counts[0]! < panel;
+
+  const blocked = rows[0]!.counts[0]!;
 
   let within = 0;
   const parts = [
@@ -50,12 +52,12 @@ export function unitsOf({ rows }: Figure): { blocks: UnitBlock[]; width: number;
       rows: shown,
       height: Math.ceil(drawn / columns) * STEP,
       base: counted(within, BASE_NAMES[base]),
-      share: anyRead && within > 0 ? percent(rows[0]!.counts[0]!, within) : '',
+      solid: anyRead && within > 0 ? { count: number(blocked), share: percent(blocked, within) } : undefined,
     };
   });
   return {
     blocks,
     width: columns * STEP,
-    key: `Each square is ${each === 1 ? 'one domain' : `about ${plural(each, 'domain')}`}.${anyRead ? ' Each share is the solid squares, on a wider base.' : ''}`,
+    key: `Each square is ${each === 1 ? 'one domain' : `about ${plural(each, 'domain')}`}.${anyRead ? ' Totals count all the squares above.' : ''}`,
   };
 }

@@ -33,8 +33,14 @@ import type { Finder, Subject } from './subject.ts';
 export const CHAPTERS = {
   '': { name: 'Report', blurb: 'The main findings.' },
   'studies/': { name: 'Beside other studies', blurb: 'Each published figure, with ours counted the same way.' },
-  'rules/': { name: 'Inside the rules', blurb: 'Catch-alls, path rules, rank tests, copies, and who blocks what.' },
-  'signals/': { name: 'llms.txt and signals', blurb: 'What the newer files and lines say, and who uses them.' },
+  'rules/': {
+    name: 'Inside the rules',
+    blurb: 'How the blocks are written, how much they close, and who blocks what.',
+  },
+  'signals/': {
+    name: 'llms.txt and signals',
+    blurb: 'The newer ways for a site to address AI tools, and who uses them.',
+  },
 };
 export type Chapter = keyof typeof CHAPTERS;
 
@@ -60,9 +66,9 @@ const FIGURES: [id: string, chapter: Chapter, topic: string, find: Finder][] = [
   ['rule-source', 'rules/', 'By name or by catch-all', ruleSource],
   ['three-states', 'rules/', 'Blocked, allowed or not named', threeStates],
   ['path-rules', 'rules/', 'Path rules', pathRules],
-  ['less-than-googlebot', 'rules/', 'Less than Googlebot', lessThanGooglebot],
+  ['less-than-googlebot', 'rules/', 'Less access than Googlebot', lessThanGooglebot],
   ['trend-by-crawler', 'rules/', 'Each crawler over time', trendByCrawler],
-  ['rank-tests', 'rules/', 'Rank, tested', rankTests],
+  ['rank-tests', 'rules/', 'Trend by rank', rankTests],
   ['copies', 'rules/', 'Identical files', copies],
   ['llms-complete', 'signals/', 'What llms.txt files hold', llmsComplete],
   ['llms-hidden', 'signals/', 'llms.txt against robots.txt', llmsHidden],

@@ -12,7 +12,7 @@ const snippets = (page, id) => page.locator(`#${id} .take-away pre`).allTextCont
 
 test('the first screen gives the share, count, base and date', async () => {
   const page = await open(url, { viewport: { width: 360, height: 640 } });
-  expect(await page.locator('h1').textContent()).toContain('In July 2024, 18.6% of sites read');
+  expect(await page.locator('h1').textContent()).toContain('In July 2024, 18.6% of sites we read');
   const sentence = page.locator('.hero [data-text]');
   expect(await sentence.textContent()).toMatch(/^On 14 July 2024, .* 149 of 802 sites read \(18\.6%\)/);
   const { y, height } = await sentence.boundingBox();

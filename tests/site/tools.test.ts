@@ -23,6 +23,8 @@ const upload = (page, buffer) =>
 describe('the checker', () => {
   test('gives verdicts as the owner types, and leads to each line, by keyboard alone', async () => {
     const { page, requests } = await openTool('check/');
+    // By the skip link: the search box fetches its list of sites when it takes the focus.
+    for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
     for (let tabs = 0; tabs < 20 && (await focused(page)) !== 'file'; tabs++) await page.keyboard.press('Tab');
     await page.keyboard.type(FILE);
     expect(await page.textContent('#summary')).toBe(
@@ -129,6 +131,15 @@ describe('the builder', () => {
     await page.getByRole('button', { name: 'Block all AI' }).click();
     await upload(page, Buffer.from('User-agent: *\nDisallow: /café', 'latin1'));
     await expect.poll(() => page.textContent('#summary')).toContain('not in UTF-8');
+    expect(await page.isVisible('#output')).toBe(false);
+  });
+
+  test('says so when a file is too intricate to compare', async () => {
+    const rules = Array.from({ length: 690 }, (_, i) => `Disallow: /*${'a'.repeat(i + 1)}\n`).join('');
+    const { page } = await openTool('builder/');
+    await page.getByRole('button', { name: 'Block all AI' }).click();
+    await upload(page, Buffer.from(`User-agent: *\n${rules}User-agent: GPTBot\n${rules}`));
+    await page.locator('#summary', { hasText: 'too many overlapping wildcard rules' }).waitFor();
     expect(await page.isVisible('#output')).toBe(false);
   });
 });

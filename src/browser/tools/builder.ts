@@ -2,6 +2,7 @@ import { type Built, buildRobots } from '../../advice/builder.ts';
 import { checkFile, whyNotAFile } from '../../advice/check-file.ts';
 import { describeReadings } from '../../advice/describe-reading.ts';
 import { quote } from '../../advice/quote.ts';
+import { TooIntricateError } from '../../readings/pattern-tree.ts';
 import { parseRobots } from '../../robots/index.ts';
 import { choiceForm } from './choices.ts';
 import { byId, element, pageCrawlers, setText } from './dom.ts';
@@ -25,18 +26,29 @@ function build(): Built {
   if (refused) return { refused };
   // Writing such a file out again would change the bytes of its paths, and so what they match.
   if (text.includes('\uFFFD')) return { refused: 'Some of this file is not in UTF-8. Save it again as UTF-8.' };
-  return Object.keys(choices()).length > 0 ? buildRobots(choices(), crawlers, text) : { refused: prompt };
+  if (Object.keys(choices()).length === 0) return { refused: prompt };
+  try {
+    return buildRobots(choices(), crawlers, text);
+  } catch (error) {
+    if (error instanceof TooIntricateError) return { refused: error.message };
+    throw error;
+  }
+}
+
+function refuse(why: string): void {
+  byId('built').hidden = true;
+  setText(byId('summary'), why);
 }
 
 function show(): void {
   input.editor.highlight(new Map());
   const built = build();
-  byId('built').hidden = built.refused !== undefined;
-  if (built.refused !== undefined) return setText(byId('summary'), built.refused);
+  if (built.refused !== undefined) return refuse(built.refused);
 
   // The summary is read back from the new text, not from the choices.
   const checked = checkFile(new TextEncoder().encode(built.text), crawlers);
-  if (checked.outcome !== 'file') throw new Error(checked.why);
+  if (checked.outcome !== 'file') return refuse(checked.why);
+  byId('built').hidden = false;
   setText(byId('summary'), describeReadings(checked.readings, crawlers));
   byId('alone').hidden = input.body().length > 0;
   byId('merged').hidden = !byId('alone').hidden;

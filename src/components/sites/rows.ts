@@ -26,7 +26,7 @@ function cells({ crawlers }: TableHead, { crawler }: View, verdict: Strictest): 
 }
 
 export const tableHeading = ({ crawler }: View): Markup =>
-  markup`<tr><th scope="col" class="number">Rank</th><th scope="col">Site</th><th scope="col">${crawler ? `Verdict on ${crawler}` : 'Strictest verdict'}</th><th scope="col">${crawler ? 'Decided by' : 'AI crawlers with it'}</th></tr>`;
+  markup`<tr><th scope="col" class="number">Rank</th><th scope="col">Site</th><th scope="col">${crawler ? `Verdict on ${crawler}` : 'Strictest verdict'}</th><th scope="col">${crawler ? 'Decided by' : 'AI crawlers with this verdict'}</th></tr>`;
 
 export function tableRows(root: string, head: TableHead, view: View, matches: Match[]): Markup {
   return markup`${matches.map(({ row: [domain, rank, outcome, , paged], verdict }) => {

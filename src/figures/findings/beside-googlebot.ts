@@ -47,7 +47,7 @@ export const besideGooglebot: Finder = (subject) => {
   }));
   return {
     heading: `${percent(any.counts[0]!, of)} of sites block an AI crawler while letting Googlebot in`,
-    title: 'Share of sites that block a crawler, by any rule, and do not block Googlebot',
+    title: 'Share of sites that block a crawler, named or not, but do not block Google’s search crawler',
     sentence: dated(
       subject,
       `${outOf(any.counts[0]!, of, 'sites read')} blocked at least one AI crawler while letting Googlebot in${withExceptions(any.counts[1]!)}`,

@@ -62,15 +62,15 @@ export const besideStudies =
       return `This edition cannot be set beside other studies on how many sites ${topic === 'crawler' ? 'block one crawler' : what}.`;
     const ours = pairs.map((pair) => pair.ours);
     return {
-      heading: `Studies find that ${spread(pairs.map((pair) => pair.theirs))} of sites ${what}; counted their ways, this panel gives ${spread(ours)}`,
-      title: `Share of sites that ${what}: each study’s figure, and ours by its method. Dates and panels differ`,
+      heading: `Other studies find that ${spread(pairs.map((pair) => pair.theirs))} of sites ${what}. Their methods give ${spread(ours)} on our list`,
+      title: `Share of sites that ${what}: each study’s figure, and ours by its method. The sites and dates differ`,
       sentence: dated(
         subject,
         `${outOf(first.ours.counts[0]!, first.ours.of, BASE_NAMES[first.finding.base])} were found to ${what} by ${first.study.name}’s method; that study, on another panel and date (${first.theirs.note}), found ${percentOf(cellOf(first.theirs, 0)!.share)}`,
       ),
       base: 'each study’s own base',
       counted: [
-        'Within a pair, the definition, base and crawlers are the same, so the gap comes from the date, the panel and the way that the files were fetched. It is no effect of the definition.',
+        'Within a pair, the definition, base and crawlers are the same, so the gap comes from the date, the panel and the way that the files were fetched.',
         `Between our ${number(ours.length)} rows the date, panel and files are the same, so those gaps come from method alone. Lines are 95% intervals; a study that published no count has none.`,
       ],
       kind: 'dots',

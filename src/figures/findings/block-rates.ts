@@ -56,13 +56,13 @@ function headingOf(averages: Average[], leaders: FigureRow[]): string {
   if (leaders.length === 0) return 'No AI crawler is blocked outright by name';
   if (training === undefined || search === undefined) {
     if (leaders.length > 3) return 'Several AI crawlers tie as the most often blocked by name';
-    return `${list(leaders.map(({ label }) => label))} ${leaders.length > 1 ? 'are' : 'is'} blocked by name most often`;
+    return `${list(leaders.map(({ label }) => label))} ${leaders.length > 1 ? 'are the AI crawlers' : 'is the AI crawler'} most often blocked by name`;
   }
   const pair = `${percentOf(training)} against ${percentOf(search)}`;
   return compare(training, search, {
-    more: `Training crawlers are blocked more often than search crawlers: ${pair}`,
-    less: `Training crawlers are blocked less often than search crawlers: ${pair}`,
-    same: `Training and search crawlers are blocked equally often: ${percentOf(training)}`,
+    more: `The average training crawler is blocked more often than the average AI search crawler: ${pair}`,
+    less: `The average training crawler is blocked less often than the average AI search crawler: ${pair}`,
+    same: `On average, training and AI search crawlers are blocked equally often: ${percentOf(training)}`,
   });
 }
 

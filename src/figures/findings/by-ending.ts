@@ -3,7 +3,7 @@ import { endingBands, fewestForEnding } from '../bands.ts';
 import { BLOCKED_SERIES, type FigureRow } from '../figure.ts';
 import { byCounts, dated, type Finder } from '../subject.ts';
 import { blockingAny } from '../tally.ts';
-import { number, outOf, percent } from '../words.ts';
+import { number, outOf, percent, shareOf } from '../words.ts';
 
 const MOST_DRAWN = 30;
 
@@ -24,11 +24,12 @@ export const byEnding: Finder = (subject) => {
     return 'No site on a common country-code ending blocks an AI crawler by name.';
   }
   const [most, least] = [percent(high.counts[0]!, high.of), percent(low.counts[0]!, low.of)];
+  const share = ({ counts, of, label }: FigureRow): string => `${shareOf(counts[0]!, of, 'sites')} ending in ${label}`;
   return {
     heading:
       most === least
-        ? `Every common ending has the same rate: ${most}`
-        : `By ending, blocking runs from ${most} on ${high.label} to ${least} on ${low.label}`,
+        ? `Blocking is the same on every common country ending: ${most}`
+        : `Blocking ranges from ${share(low)} to ${share(high)}`,
     title: `Share of sites that block an AI crawler by name, for country-code endings with at least ${fewest} sites read`,
     sentence: dated(
       subject,

@@ -21,7 +21,7 @@ export const byRank: Finder = (subject) => {
   );
   const [top, rest] = [rows[0]!, rows[1]!];
   return {
-    heading: `${top.label} block AI crawlers ${howOften(top, rest)}`,
+    heading: `Sites ${top.label.replace('Ranks', 'ranked')} block AI crawlers ${howOften(top, rest)}`,
     title: 'Share of sites that block, at the top of the list and below it',
     sentence: dated(
       subject,
@@ -29,7 +29,7 @@ export const byRank: Finder = (subject) => {
     ),
     base: 'the sites read in each band',
     counted: [
-      'Ranks are those of the panel’s list. Sites at the top differ from the rest in size, kind and ownership, so a gap between bands is no effect of rank itself.',
+      'Ranks are those of the panel’s list. Sites at the top differ from the rest in size, kind and ownership, so a gap between bands need not come from rank itself.',
       'With few sites in a band, a gap may be chance. The page on the rules gives an interval for the difference and a test for trend.',
     ],
     kind: 'bars',

@@ -33,8 +33,8 @@ export const copies: Finder = (subject) => {
     }))
     .filter(({ names }) => names.length > 1);
   return {
-    heading: `${percent(copied, files.length)} of files are identical to another site’s`,
-    title: 'Identical files, and what they do to the headline',
+    heading: `${percent(copied, files.length)} of robots.txt files are identical to another site’s`,
+    title: 'Share of files that are identical, and the share that block when each is counted only once',
     sentence: dated(
       subject,
       `${outOf(copied, files.length, 'files read')} were byte for byte the same as another site’s; counted once each, ${outOf(once.counts[0]!, once.of, 'files')} blocked an AI crawler by name`,

@@ -16,9 +16,9 @@ const PUBLISH_LLMS = 'Publish an llms.txt';
 export function keyMeasures(tally: Tally): { name: string; tone: Tone; tokens: string[] }[] {
   const focus = focusOf(tally);
   return [
-    { name: 'Block any AI crawler by name', tone: 'ink', tokens: tally.aiTokens },
+    { name: 'Block at least one AI crawler by name', tone: 'ink', tokens: tally.aiTokens },
     ...(focus ? [{ name: `Block ${focus.token} by name`, tone: focus.purpose, tokens: [focus.token] }] : []),
-    { name: 'Block everyone with the catch-all', tone: 'control', tokens: [CATCH_ALL] },
+    { name: 'Block every crawler they do not name', tone: 'control', tokens: [CATCH_ALL] },
   ];
 }
 
@@ -56,9 +56,9 @@ export const keyFigures: Finder = (subject) => {
   return {
     heading:
       low === high
-        ? `The headline is ${low}, whatever it is divided by`
-        : `The same count is ${low} or ${high}, depending on what it is divided by`,
-    title: 'Key figures, each on three bases',
+        ? `The share that blocks an AI crawler by name is ${low}, whichever total is used`
+        : `${counted(blocked, 'sites')} blocked an AI crawler by name. That is ${low} to ${high}, depending on the total`,
+    title: 'Key figures, each as a share of three different totals',
     sentence: dated(
       subject,
       `${counted(blocked, 'sites')} blocked an AI crawler by name: ${bases.map(({ label, of }) => `${percent(blocked, of)} o${label.slice(1)}`).join(', ')}`,
@@ -66,15 +66,12 @@ export const keyFigures: Finder = (subject) => {
     base: 'as named with each share',
     counted: [
       `Sites read are those that gave us a robots.txt or a clear answer that they have none. The panel is every domain on the list, read or not, so a share of it is a floor. Sites with AI rules name at least one of our ${number(tally.ai.length)} AI crawlers.`,
-      'The catch-all is the group “User-agent: *”. A site that closes itself to everyone has made no choice about AI in particular, so we count it apart.',
+      'The catch-all, “User-agent: *”, holds the rules for every crawler that a file does not name. A block there says nothing about AI in particular, so we count it apart.',
     ],
     kind: 'bars',
     labels: ['Base', 'Measure'],
     series: EXCEPTION_SERIES,
     rows: measured(rows),
-    notes:
-      tally.asked.length === 0
-        ? ['The fourth key figure, who publishes an llms.txt, was not measured in this edition.']
-        : [],
+    notes: tally.asked.length === 0 ? ['This edition did not measure how many sites publish an llms.txt.'] : [],
   };
 };

@@ -20,9 +20,9 @@ export const lessThanGooglebot: Finder = (subject) => {
     }),
   ).sort(byCounts);
   const top = rows[0];
-  if (!top?.counts[0]) return 'No site that lets an AI crawler in gives it less than Googlebot.';
+  if (!top?.counts[0]) return 'No site that lets an AI crawler in gives it less access than Googlebot.';
   return {
-    heading: `Up to ${percent(top.counts[0], top.of)} of sites that let an AI crawler in give it less than Googlebot`,
+    heading: `Up to ${percent(top.counts[0], top.of)} of sites that let an AI crawler in give it less access than Googlebot`,
     title: 'Share of sites that close some path to a crawler and leave it open to Googlebot',
     sentence: dated(
       subject,

@@ -22,8 +22,8 @@ export const llmsAdoption: Finder = (subject) => {
     counts: [sites],
   });
   return {
-    heading: `${percent(files, of)} of sites asked publish an llms.txt${answered > files ? `; counting every page served there would say ${percent(answered, of)}` : ''}`,
-    title: 'What sites answer at /llms.txt',
+    heading: `${percent(files, of)} of sites checked publish an llms.txt${answered > files ? `, though ${percent(answered, of)} serve something at that address` : ''}`,
+    title: 'What sites serve at /llms.txt, the address of a proposed guide for AI tools',
     sentence: dated(
       subject,
       `${outOf(files, of, 'sites asked')} published an llms.txt that opens with a Markdown title`,
@@ -41,7 +41,7 @@ export const llmsAdoption: Finder = (subject) => {
       row('Markdown with no title first', total('untitled'), 'Not counted'),
       row('A redirect to another site’s file', total('elsewhere'), 'Not counted'),
       row('A web page or other text', other, 'Not counted'),
-      { ...row('Every 200 answer', answered, 'What a naive count would claim'), mark: 'pale' },
+      { ...row('Anything served (status 200)', answered, 'All of these together'), mark: 'pale' },
     ],
   };
 };

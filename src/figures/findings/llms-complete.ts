@@ -29,11 +29,14 @@ export const llmsComplete: Finder = (subject) => {
   const sum = (key: 'checked' | 'answered'): number => checked.reduce((total, site) => total + site.llmsLinks![key], 0);
   const bytes = median(sites.map(({ llmsFile }) => llmsFile!.bytes))!;
   const links = median(sites.map(({ llmsFile }) => llmsFile!.links))!;
-  const what = checked.length > 0 ? 'complete' : 'complete in form, with a summary and a section of links';
+  const what =
+    checked.length > 0
+      ? 'a summary, a section of links and no broken link among those checked'
+      : 'both a summary and a section of links';
   return {
-    heading: `${shareOf(complete, of, 'llms.txt files')} are ${what}`,
-    title: 'What llms.txt files hold',
-    sentence: dated(subject, `${outOf(complete, of, 'llms.txt files')} were ${what}`),
+    heading: `${shareOf(complete, of, 'llms.txt files')} had ${what}`,
+    title: 'Share of llms.txt files that have each part',
+    sentence: dated(subject, `${outOf(complete, of, 'llms.txt files')} had ${what}`),
     base: counted(of, 'llms.txt files'),
     counted: [
       'A summary is a blockquote under the title. A section lists links when a list under a “##” heading holds one. A file is complete when it has both, and every link that we checked answers: up to five, on its own host.',

@@ -17,21 +17,21 @@ export const llmsHidden: Finder = (subject) => {
     ({ group: `${group} (${number(of)})`, label, tone: 'ink', of, counts: [total] }) as const;
   const rows = measured(
     [
-      row('Sites with an llms.txt', 'Keep some AI crawler from it', some, sites.length),
-      row('Sites with an llms.txt', 'Keep every AI crawler from it', closedTo('every'), sites.length),
+      row('Sites with an llms.txt', 'Close it to at least one AI crawler', some, sites.length),
+      row('Sites with an llms.txt', 'Close it to every AI crawler', closedTo('every'), sites.length),
       row(
-        'Sites whose robots.txt mentions one',
-        'Have none',
+        'Sites whose robots.txt mentions an llms.txt',
+        'Do not have one',
         count(mentions, ({ llms }) => llms === 'absent'),
         mentions.length,
       ),
     ].map((each) => ({ ...each, counts: [...each.counts] })),
   );
   if (rows.every(({ counts }) => counts[0] === 0)) {
-    return 'No site’s robots.txt hides its llms.txt from an AI crawler, or mentions one that is absent.';
+    return 'No site’s robots.txt closes its llms.txt to an AI crawler, or mentions one that is absent.';
   }
   return {
-    heading: `${shareOf(some, sites.length, 'sites with an llms.txt')} kept an AI crawler from reading it`,
+    heading: `${some === 0 ? 'No site with an llms.txt' : shareOf(some, sites.length, 'sites with an llms.txt')} asked an AI crawler not to read it`,
     title: 'Where robots.txt and llms.txt disagree',
     sentence: dated(
       subject,
@@ -39,7 +39,7 @@ export const llmsHidden: Finder = (subject) => {
     ),
     base: 'the sites named in each group',
     counted: [
-      'We test the path /llms.txt against the rules that bind each AI crawler. Our own crawler obeys robots.txt, so it cannot see a file that is closed to everyone, and these shares are floors.',
+      'We test the path /llms.txt against the rules that bind each AI crawler. Our own crawler obeys robots.txt, so it cannot see a file that is closed to everyone, and the true shares may be higher.',
     ],
     kind: 'bars',
     labels: ['Finding', 'Sites'],

@@ -16,7 +16,7 @@ export const notRead: Finder = (subject) => {
   });
   const [blocked] = blockingAny(tally.read, tally.aiTokens);
   return {
-    heading: `${percent(unread, of)} of the panel could not be read`,
+    heading: `${percent(unread, of)} of the domains on the list could not be read`,
     title: 'Domains not read, by cause',
     sentence: dated(subject, `${outOf(unread, of, 'domains')} gave no robots.txt answer that could be read`),
     base: counted(of, 'domains in the panel'),

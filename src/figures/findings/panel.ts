@@ -13,11 +13,11 @@ export const panel: Finder = (subject) => {
     read.length === 0
       ? 'No site in this panel could be read'
       : blocked + mostly === 0
-        ? `In ${month}, no site read asked an AI crawler, by name, to stay out`
-        : `In ${month}, ${shareOf(blocked, read.length, 'sites read')} asked an AI crawler, by name, to stay out`;
+        ? `In ${month}, no site we read named an AI crawler and asked it to stay out`
+        : `In ${month}, ${shareOf(blocked, read.length, 'sites we read')} named an AI crawler and asked it to stay out`;
   return {
     heading,
-    title: 'Every domain in the panel, by what its robots.txt says to AI crawlers',
+    title: 'What each domain’s robots.txt says to AI crawlers',
     sentence: dated(
       subject,
       read.length === 0

@@ -24,8 +24,8 @@ export const pathRules: Finder = (subject) => {
   const { label } = rows[0];
   const [blocked, mostly, own, general] = rows[0].counts as [number, number, number, number];
   return {
-    heading: `${percent(blocked + mostly, of)} of files close the whole site to ${label}; ${percent(own + general, of)} close only some paths`,
-    title: 'How much of a site its rules close to each crawler',
+    heading: `${percent(blocked + mostly, of)} of files close the whole site to ${label}${mostly > 0 ? ', some with exceptions' : ''}; ${percent(own + general, of)} close only parts`,
+    title: 'Share of robots.txt files, by how much of the site they close to each crawler',
     sentence: dated(
       subject,
       `${outOf(own + general, of, 'files read')} gave ${label} rules for some paths only, ${number(own)} of them in a group that names it`,

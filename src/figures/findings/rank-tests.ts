@@ -54,9 +54,9 @@ export const rankTests: Finder = (subject) => {
   return {
     heading:
       trend.p >= SIGNIFICANT
-        ? `There is no clear trend by rank (${pValue(trend.p)})`
-        : `Blocking ${trend.z < 0 ? 'falls' : 'rises'} down the list (${pValue(trend.p)})`,
-    title: 'Share of sites whose home page is closed to at least one AI crawler, by rank',
+        ? 'Named or not, blocks on AI crawlers show no clear trend by rank'
+        : `Named or not, blocks on AI crawlers are ${trend.z < 0 ? 'less' : 'more'} common further down the list`,
+    title: `Share of sites whose home page is closed to at least one AI crawler, by rank (test for trend: ${pValue(trend.p)})`,
     sentence: dated(
       subject,
       `${outOf(top.counts[0]!, top.of, 'sites read')} at ${top.label.toLowerCase()} closed their home page to an AI crawler, against ${outOf(rest.counts[0]!, rest.of, 'sites read')} below them: a gap of ${main.gapText}`,

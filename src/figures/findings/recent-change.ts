@@ -67,14 +67,14 @@ export const recentChange: Finder = ({ history, edition }) => {
   if (spans.length === 0) return 'No site was read on both this date and the last, so there is no change to count.';
   if (!lead)
     return `No site read on both dates started or stopped blocking an AI crawler by name since ${longDate(spans.at(-1)!.before.date)}.`;
-  const moves = `${plural(lead.started, 'site')} started blocking an AI crawler by name and ${number(lead.stopped)} stopped`;
+  const moves = `${plural(lead.started, 'site')} added a block on a named AI crawler and ${number(lead.stopped)} lifted one`;
   return {
     heading: `In ${plural(daysBetween(lead.before, edition), 'day')}, ${moves}`,
-    title: 'Share of sites that changed what they say to each crawler, for the crawlers with most change',
+    title: 'Share of sites that changed their rules for a crawler, for the crawlers with the most changes',
     sentence: `Between ${longDate(lead.before.date)} and ${longDate(edition.date)}, of ${plural(lead.of, 'site')} read on both dates in the “${titleOf(edition)}” panel, ${moves}.`,
     base: 'the sites read on both dates',
     counted: [
-      'Only sites read on both dates count: one that joined the list or became unreadable has not changed its rules. Blocking here is by name, with or without exceptions, so a site that only adds exceptions has not stopped.',
+      'Only sites read on both dates count: one that joined the list or became unreadable has not changed its rules. Blocking here is by name, with or without exceptions, so a site that only adds exceptions has not stopped. A site that lifts one block may keep others, and can count on both sides.',
       monthAgo
         ? `We compare with the last edition and with the one nearest to 30 days before${monthAgo === previous ? ', which here are the same' : ''}.`
         : `We compare with the last edition. None lies between ${MONTH.fewest} and ${MONTH.most} days back, so the change over about 30 days is not measured.`,

@@ -3,7 +3,7 @@ import { readingOf } from '../../readings/reading.ts';
 import type { FigureRow } from '../figure.ts';
 import { byCounts, crawlerRow, dated, type Finder, measured, namedAi, NO_AI_RULES } from '../subject.ts';
 import { count, isClosed } from '../tally.ts';
-import { outOf, percent, plural } from '../words.ts';
+import { number, outOf, percent, plural } from '../words.ts';
 
 export const ruleSource: Finder = (subject) => {
   const { tally } = subject;
@@ -29,8 +29,8 @@ export const ruleSource: Finder = (subject) => {
   const closed = everyone(tally.read);
   const silent = closed - everyone(tally.withAiRules);
   return {
-    heading: `${percent(all.counts[1]!, all.of)} of blocks on AI crawlers come through the catch-all, not by name`,
-    title: 'How each crawler comes to be blocked',
+    heading: `${percent(all.counts[1]!, all.of)} of blocks on AI crawlers come from a catch-all rule that does not name them`,
+    title: 'Share of each crawler’s blocks that name it, and that come from the rules for all unnamed crawlers',
     sentence: dated(
       subject,
       `${outOf(all.counts[1]!, all.of, 'blocks on AI crawlers')} came through the catch-all group, and the rest from a group that names the crawler`,
@@ -49,7 +49,7 @@ export const ruleSource: Finder = (subject) => {
     notes:
       closed > 0
         ? [
-            `Of the ${plural(closed, 'site')} whose catch-all closes the whole site, ${percent(silent, closed)} name no AI crawler at all.`,
+            `Of the ${plural(closed, 'site')} whose catch-all closes the whole site, ${number(silent)} named no AI crawler at all.`,
           ]
         : [],
     facts: [

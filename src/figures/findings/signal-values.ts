@@ -48,8 +48,8 @@ export const signalValues: Finder = (subject) => {
   if (!first) return 'No file states a preference about how its pages are used.';
   const no = first.counts[0]!;
   return {
-    heading: `${shareOf(no, first.of, `files with ${first.group}`)} said no to training`,
-    title: 'What the signals say',
+    heading: `${shareOf(no, first.of, `files with ${first.group}`)} said no to AI training`,
+    title: 'Share of files that say no or yes to each use of their pages',
     sentence: dated(subject, `${outOf(no, first.of, `files with ${first.group}`)} said no to AI training`),
     base: 'the files that carry each signal',
     counted: [

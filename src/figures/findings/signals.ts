@@ -31,7 +31,7 @@ export const signals: Finder = (subject) => {
   return {
     heading:
       lines > 0
-        ? `${percent(lines, of)} of files carry a Content-Signal line`
+        ? `${percent(lines, of)} of files say how their pages may be used, in a Content-Signal line`
         : 'No file carries a Content-Signal line',
     title: 'Share of robots.txt files with each newer signal',
     sentence: dated(subject, `${outOf(lines, of, 'files read')} carried a Content-Signal line`),

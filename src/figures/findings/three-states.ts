@@ -22,8 +22,8 @@ export const threeStates: Finder = (subject) => {
   const { label } = rows[0];
   const [blocked, mostly, allowed, silent] = rows[0].counts as [number, number, number, number];
   return {
-    heading: `No AI crawler is named more often than ${label}, and ${percent(silent, of)} of sites do not name it`,
-    title: 'Blocked by name, allowed by name, or not named',
+    heading: `${label}, ${rows[1]?.counts[3] === silent ? 'one of the most named AI crawlers' : 'the most named AI crawler'}, goes unnamed on ${percent(silent, of)} of sites`,
+    title: 'Share of sites that block each crawler by name, allow it by name, or do not name it',
     sentence: dated(
       subject,
       `${outOf(silent, of, 'sites read')} did not name ${label}, while ${number(blocked)} blocked it by name, ${number(mostly)} blocked it with exceptions and ${number(allowed)} named it and let it in`,

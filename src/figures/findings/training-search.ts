@@ -50,8 +50,9 @@ export const trainingSearch: Finder = (subject) => {
   const [training, search] = drawn[0].rows;
   const split = training.counts[2]!;
   return {
-    heading: `Of ${plural(closedTo(training), 'site')} closed to ${training.label}, ${number(split)} let ${search.label} in`,
-    title: 'Share of sites closed to each operator’s training crawler and to its search crawler, by any rule',
+    heading: `Of ${plural(closedTo(training), 'site')} blocking ${training.group}’s training crawler, ${number(split)} let its search crawler in`,
+    title:
+      'Share of sites that block each company’s training crawler and its search crawler, whether or not they name it',
     sentence: dated(
       subject,
       `${outOf(split, closedTo(training), `sites closed to ${training.label}`)}, ${training.group}’s training crawler, left its search crawler, ${search.label}, free to enter; ${number(training.counts[3]!)} of those named it`,

@@ -3,7 +3,7 @@ import { AI_PURPOSES, type CrawlerLabel, PURPOSE_NAMES } from '../../readings/cr
 import { BLOCKED_SERIES, type Figure, type FigureRow, type Tone } from '../figure.ts';
 import { type Finder, titleOf } from '../subject.ts';
 import { blockingAny, type Site, tallyOf } from '../tally.ts';
-import { compare, counted, longDate, monthYear, outOf, percent } from '../words.ts';
+import { compare, counted, longDate, monthYear, number, outOf, percent } from '../words.ts';
 
 const MOST_LINES = 6;
 
@@ -65,16 +65,21 @@ function trendOf(history: Edition[], lines: Line[], title: string): Omit<Figure,
   const { line, rows } = drawn[0];
   const [first, last] = [rows[0]!, rows.at(-1)!];
   const closed = ({ counts }: FigureRow): number => counts[0]! + counts[1]!;
-  const [from, to] = [percent(closed(first), first.of), percent(closed(last), last.of)];
+  const from = percent(closed(first), first.of);
+  // A fixed set of sites is told by its number: a share would make much of one site's move.
+  const [was, now] = [first, last].map((row) => (fixed ? number(closed(row)) : percent(closed(row), row.of)));
   const moved = compare(closed(last) / last.of, closed(first) / first.of, {
-    more: `have risen from ${from} to ${to}`,
-    less: `have fallen from ${from} to ${to}`,
-    same: `show no net change from ${to}`,
+    more: `rose from ${was} to ${now}`,
+    less: `fell from ${was} to ${now}`,
+    same: was === now ? `began and ended at ${now}` : `went from ${was} to ${now}`,
   });
+  const [start, end] = [monthYear(first.label), monthYear(last.label)];
   const noun = fixed ? 'sites read on every date' : 'sites read';
   return {
-    heading: `Sites that block ${line.object}, exceptions included, ${moved} since ${monthYear(first.label)}`,
-    title,
+    heading: fixed
+      ? `Of ${counted(last.of, 'sites')} followed since ${start}, the number blocking ${line.object} ${moved}`
+      : `The share of sites blocking ${line.object} ${moved} ${start === end ? `in ${end}` : `between ${start} and ${end}`}`,
+    title: `${title}, with or without exceptions`,
     sentence: `In the “${titleOf(history.at(-1)!)}” panel, ${outOf(closed(last), last.of, noun)} blocked ${line.object} by name, with or without exceptions, on ${longDate(last.label)}, against ${from} on ${longDate(first.label)}.`,
     base: fixed ? `the ${counted(last.of, noun)}` : 'the sites read on each date',
     counted: [
@@ -114,7 +119,11 @@ export const trendByPurpose: Finder = ({ history }) =>
     AI_PURPOSES.map((purpose) => ({
       name: PURPOSE_NAMES[purpose],
       tone: purpose,
-      object: { training: 'a training crawler', search: 'an AI search crawler', user: 'a user fetcher' }[purpose],
+      object: {
+        training: 'a training crawler',
+        search: 'an AI search crawler',
+        user: 'a crawler that fetches pages for users',
+      }[purpose],
       tokens: ({ crawlers }) => crawlers.filter((crawler) => crawler.purpose === purpose).map(({ token }) => token),
     })),
     'Share of sites that block at least one crawler of each purpose by name',
