@@ -14,7 +14,7 @@ const built = sirv(out, { dev: true });
 /** A file, or a host's page: Astro renders neither. */
 const BUILT = /^\/(sites\/[^/]+\.[^/]+\/|[^?]*[^/?])(\?|$)/;
 
-process.env['NODE_ENV'] = 'development';
+Object.assign(process.env, { NODE_ENV: 'development', ASTRO_DISABLE_UPDATE_CHECK: 'true' });
 await dev({
   ...prepareAstro(publication()),
   vite: {

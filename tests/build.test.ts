@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { census, folder } from './support/census.ts';
 import { addEdition, blocks, OPEN } from './support/editions.ts';
@@ -52,7 +53,7 @@ describe('the output folder', () => {
     expect(hashes(out)).toEqual(before);
     writeFileSync(join(data, 'site.json'), '{}');
 
-    for (const delay of [300, 900, 1700]) {
+    for (const delay of fc.sample(fc.integer({ min: 0, max: 4000 }), { seed: 7, numRuns: 5, unbiased: true })) {
       const running = build(data, out);
       await sleep(delay);
       running.child.kill('SIGKILL');
