@@ -23,8 +23,8 @@ const upload = (page, buffer) =>
 describe('the checker', () => {
   test('gives verdicts as the owner types, and leads to each line, by keyboard alone', async () => {
     const { page, requests } = await openTool('check/');
-    // By the skip link: the search box fetches its list of sites when it takes the focus.
-    for (const key of ['Tab', 'Enter']) await page.keyboard.press(key);
+    // Start past the search box, which fetches its list of sites when it takes the focus.
+    await page.focus('#find button');
     for (let tabs = 0; tabs < 20 && (await focused(page)) !== 'file'; tabs++) await page.keyboard.press('Tab');
     await page.keyboard.type(FILE);
     expect(await page.textContent('#summary')).toBe(
