@@ -3,8 +3,8 @@ import { classify } from './keys.ts';
 import * as layout from './lines.ts';
 
 // V8 loads an import afresh at each use, but folds a local constant into the loop.
-const { afterByteOrderMark, CR, LF, MAX_BYTES } = characters;
-const { AGENT, ALLOW, DISALLOW, entryOf, kindOf, offsetOf } = layout;
+const { afterByteOrderMark, CR, HASH, LF, MAX_BYTES } = characters;
+const { AGENT, ALLOW, BLANK, DISALLOW, entryOf, kindOf, offsetOf, OTHER } = layout;
 
 /** Google keeps this much of a line. */
 const MAX_LINE_BYTES = 16_663;
@@ -24,6 +24,7 @@ const USER = wordOf('user');
 const DASH_AGE = wordOf('-age');
 const NT_COLON = wordOf('nt:');
 const COLON = wordOf(':');
+const CRLF = wordOf('\r\n');
 
 /** The entry for a line in one of the usual spellings, which are compared four bytes at a time; else 0. */
 function usualEntry(start: number): number {
@@ -65,7 +66,12 @@ export function scan(bytes: Uint8Array): layout.Lines {
   let count = 0;
 
   for (let start = afterByteOrderMark(bytes); start < length; count++) {
-    let entry = usualEntry(start);
+    if (copy[start] === LF) {
+      found[count] = entryOf(BLANK, 0);
+      start++;
+      continue;
+    }
+    let entry = copy[start] === HASH ? entryOf(OTHER, start) : usualEntry(start);
     const end = lineEnd(entry === 0 ? start : offsetOf(entry));
     if (end - start > MAX_LINE_BYTES) {
       const cut = start + MAX_LINE_BYTES;
@@ -75,7 +81,7 @@ export function scan(bytes: Uint8Array): layout.Lines {
     } else if (entry === 0) entry = classify(copy, start, end);
     if (kindOf(entry) === AGENT) agents.push(count);
     found[count] = entry;
-    start = end + (copy[end] === CR && copy[end + 1] === LF ? 2 : 1);
+    start = (end + (words.getUint16(end, true) === CRLF ? 2 : 1)) | 0;
   }
 
   const entries = new Array<number>(count);
