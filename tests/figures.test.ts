@@ -82,6 +82,8 @@ test('each figure counts what it says', async () => {
     'Named at all',
   ];
   expect(definitions.map((label) => answer(label, 'of 8 sites read'))).toEqual([3, 5, 6, 5, 5]);
+  const shares = figures.definitions.rows.map(({ counts, of }) => counts[0] / of);
+  expect(shares).toEqual(shares.toSorted((a, b) => a - b));
   expect(figures.definitions.heading).toBe(
     'GPTBot’s block rate runs from 33.3% to 100.0%, depending on how it is counted',
   );

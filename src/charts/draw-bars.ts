@@ -1,8 +1,7 @@
-import { cellOf, type Figure, type FigureRow } from '../figures/figure.ts';
+import { cellOf, type Figure, type FigureRow, grouped } from '../figures/figure.ts';
 import { percentOf } from '../figures/words.ts';
 import type { Canvas } from './canvas.ts';
 import { drawKeys, type Frame, SMALL, SWATCH } from './draw-legend.ts';
-import { chartGroups } from './groups.ts';
 import { COLOURS, TONES } from './palette.ts';
 import { type Axis, axisOf, drawnSeries, segmentsOf } from './scale.ts';
 
@@ -62,14 +61,14 @@ export async function drawBars(canvas: Canvas, figure: Figure, frame: Frame): Pr
   const full = figure.rows.some((row) => series.some(({ index }) => (cellOf(row, index)?.share ?? 0) > 0.999));
   const column = full ? COLUMN + 12 : COLUMN;
   const numbers = series.length * column + 8;
-  const groups = chartGroups(figure, figure.rows);
+  const groups = grouped(figure.rows);
   let labels = 0;
   for (const row of groups.flatMap(([, rows]) => rows)) labels = Math.max(labels, await labelWidth(canvas, row));
   const room = Math.min(width - numbers - NARROWEST_TRACK, WIDEST_LABELS);
   const wrapped = labels > room;
   labels = Math.min(labels, room);
   const track = { x: x + labels + numbers + 14, width: width - labels - numbers - 14 };
-  const axis = axisOf(figure, figure.rows, Math.floor(track.width / 58));
+  const axis = axisOf(figure, figure.rows, Math.floor(track.width / 68));
   const columnEnd = (at: number): number => x + labels + 8 + (at + 1) * column;
 
   let y = await drawKeys(canvas, figure, frame);

@@ -85,8 +85,6 @@ export interface Figure extends View {
   series: Series[];
   /** Set when rows are coloured by purpose and no label names it. */
   colourKey?: boolean;
-  /** Set when many rows share a note: the chart then gives it once, as their heading. */
-  groupByNote?: boolean;
   /** Rows that are in the table and the downloads, but not in the chart. */
   undrawn?: FigureRow[];
   /** Other bases that a reader can switch to. */

@@ -2,7 +2,10 @@ import type { Group, Robots, Rule } from '../robots/index.ts';
 import { ALWAYS_OPEN, rankOf, winnerOn } from '../robots/rule.ts';
 import { PatternTree } from './pattern-tree.ts';
 
-/** Paths of this many characters in all are tried rule by rule. Most files need fewer, and never pay for a tree. */
+/**
+ * Paths of this many characters in all are tried rule by rule, with every 16 candidate rules counted as one more.
+ * Most files need fewer, and never pay for a tree.
+ */
 const DIRECT_CHARACTERS = 1024;
 
 /** A rule's own path: its pattern with each `*` read as `x`, no final `$`, and a `/` in front. */
@@ -90,6 +93,8 @@ export class OwnPaths {
     }
     if (this.#closedTo) return !this.#closedTo(rule).has(group);
     const path = ownPath(rule);
-    return winnerOn(path, group.rules(path))?.allow ?? true;
+    const candidates = group.rules(path);
+    this.#direct -= candidates.length >> 4;
+    return winnerOn(path, candidates)?.allow ?? true;
   }
 }

@@ -10,7 +10,7 @@ const unnamedNotes = ({ crawlers }: Subject['tally'], token: string): string[] =
     ? []
     : [`No file names ${token}, which may not have existed yet. Every block here is a rule for all unnamed crawlers.`];
 
-/** One crawler's figure under every definition and on every base, with our own first. */
+/** One crawler's figure under every definition and on every base, from the lowest answer to the highest. */
 export function answersFor(
   subject: Pick<Subject, 'edition' | 'tally'>,
   crawler: CrawlerLabel,
@@ -21,7 +21,7 @@ export function answersFor(
     BLOCKING_DEFINITIONS.map((definition): FigureRow => {
       const { sites, of } = baseOf(subject.tally, base);
       const headline = definition === 'by-name' && base === 'read';
-      const note = `of ${counted(of, BASE_NAMES[base])}`;
+      const note = `of ${counted(of, BASE_NAMES[base])}${headline ? ' (ours)' : ''}`;
       const counts = [meeting(sites, definition, [token])];
       return { label: DEFINITIONS[definition].name, note, tone: headline ? purpose : 'control', of, counts };
     }),
@@ -31,17 +31,17 @@ export function answersFor(
   if (high.counts[0] === 0) return `No site names or blocks ${token} under any definition.`;
   const [least, most] = [percent(low.counts[0]!, low.of), percent(high.counts[0]!, high.of)];
   const tell = ({ label, note, counts, of }: FigureRow): string =>
-    `${outOf(counts[0]!, of, note!.replace(/^of [\d,]+ /, ''))} as “${label.toLowerCase().replace('google', 'Google')}”`;
+    `${outOf(counts[0]!, of, note!.replace(/^of [\d,]+ | \(ours\)$/g, ''))} as “${label.toLowerCase().replace('google', 'Google')}”`;
   return {
     heading:
       least === most
         ? `Every way of counting gives ${most} for ${token}`
         : `${token}’s block rate runs from ${least} to ${most}, depending on how it is counted`,
-    title: `Share of sites that “block” ${token}, with the same files counted in ${number(rows.length)} ways. The first is ours`,
+    title: `Share of sites that “block” ${token}, with the same files counted in ${number(rows.length)} ways`,
     sentence: dated(subject, `${token}’s figure ran from ${tell(low)} to ${tell(high)}`),
-    base: 'as named above each group',
+    base: 'as named in each row',
     counted: [
-      'Nothing changes from row to row but the definition and the base: the files and the date are the same. The first row is the way that we count. Lines are 95% intervals.',
+      'Nothing changes from row to row but the definition and the base: the files and the date are the same. The coloured row is the way that we count. Lines are 95% intervals.',
       'By name: a group that names the crawler closes every path, with no exception. By any rule: the same, but the catch-all counts too. Home page closed: “/” is disallowed. Ordinary pages closed: so are /about, /products/example and /articles/example; one study also asks that Googlebot be let in. Named at all: a group names it, even to allow it.',
       ...(subject.tally.files.length === subject.tally.read.length
         ? ['Every site read here has a file, so the base “files read” gives the same answers as “sites read”.']
@@ -50,8 +50,7 @@ export function answersFor(
     kind: 'dots',
     labels: ['Definition'],
     series: SITES,
-    rows,
-    groupByNote: true,
+    rows: ranked,
     notes: unnamedNotes(subject.tally, token),
   };
 }
