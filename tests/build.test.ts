@@ -53,7 +53,7 @@ describe('the output folder', () => {
     expect(hashes(out)).toEqual(before);
     writeFileSync(join(data, 'site.json'), '{}');
 
-    for (const delay of fc.sample(fc.integer({ min: 0, max: 4000 }), { seed: 7, numRuns: 5, unbiased: true })) {
+    for (const delay of await fc.sample(fc.integer({ min: 0, max: 4000 }), { seed: 7, numRuns: 5, unbiased: true })) {
       const running = build(data, out);
       await sleep(delay);
       running.child.kill('SIGKILL');
