@@ -3,21 +3,21 @@ import { readJsonFile } from '../snapshots/json-file.ts';
 import { ownOrBuiltIn } from './built-in.ts';
 import { webAddress } from './settings.ts';
 
+/** What studies have meant by "blocks". */
+export const BLOCKING_DEFINITIONS = [
+  'by-name',
+  'any-rule',
+  'home-closed',
+  'pages-closed',
+  'pages-closed-google-in',
+  'named',
+] as const;
+
 const finding = z
   .strictObject({
     /** `crawler` is one crawler's figure; `any`, that for at least one of a set. */
     topic: z.enum(['crawler', 'any', 'llms', 'content-signal']),
-    definition: z.enum([
-      'by-name',
-      'any-rule',
-      'home-closed',
-      'pages-closed',
-      'pages-closed-google-in',
-      'named',
-      'llms-titled',
-      'llms-any',
-      'content-signal',
-    ]),
+    definition: z.enum([...BLOCKING_DEFINITIONS, 'llms-titled', 'llms-any', 'content-signal']),
     base: z.enum(['read', 'panel', 'ai-rules', 'files', 'asked']),
     crawlers: z.array(z.string()).default([]),
     count: z.int().min(0).optional(),

@@ -21,15 +21,6 @@ export const DEFINITIONS: Record<Definition, { name: string; test: (site: Site, 
   'content-signal': { name: 'A Content-Signal line', test: (site) => site.signals?.contentSignal !== undefined },
 };
 
-export const BLOCKING_DEFINITIONS = [
-  'by-name',
-  'any-rule',
-  'home-closed',
-  'pages-closed',
-  'pages-closed-google-in',
-  'named',
-] as const satisfies Definition[];
-
 export const BASE_NAMES: Record<Base, string> = {
   read: 'sites read',
   panel: 'domains in the panel',

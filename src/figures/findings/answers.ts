@@ -1,5 +1,6 @@
+import { BLOCKING_DEFINITIONS } from '../../editions/studies.ts';
 import type { CrawlerLabel } from '../../readings/crawler.ts';
-import { BASE_NAMES, baseOf, basesOf, BLOCKING_DEFINITIONS, DEFINITIONS, meeting } from '../definitions.ts';
+import { BASE_NAMES, baseOf, basesOf, DEFINITIONS, meeting } from '../definitions.ts';
 import { type Figure, type FigureRow, SITES } from '../figure.ts';
 import { byCounts, dated, type Finder, focusOf, NOTHING_READ, type Subject } from '../subject.ts';
 import { counted, number, outOf, percent } from '../words.ts';
